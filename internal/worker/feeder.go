@@ -24,16 +24,10 @@ type Feeder struct {
 	steps singleflight.Group
 }
 
-// Step moves a sale's gate on by one page of events, or one step of a rebuild.
-func (f *Feeder) Step(ctx context.Context, v *ledger.View) (worked bool, err error) {
-	_, worked, err = f.sharedStep(ctx, v)
-	return worked, err
-}
-
 // CatchUp steps until the gate takes claims and knows all that the view knew at the start.
 func (f *Feeder) CatchUp(ctx context.Context, v *ledger.View) error {
 	for target := v.Cursor().Seq; ; {
-		at, _, err := f.sharedStep(ctx, v)
+		at, err := f.Step(ctx, v)
 		if err != nil || at.Ready && at.Cursor.Seq >= min(target, v.Cursor().Seq) {
 			return err
 		}
@@ -43,69 +37,66 @@ func (f *Feeder) CatchUp(ctx context.Context, v *ledger.View) error {
 	}
 }
 
-type stepResult struct {
-	at     gate.Position
-	worked bool
-}
-
-func (f *Feeder) sharedStep(ctx context.Context, v *ledger.View) (gate.Position, bool, error) {
-	result, err, _ := f.steps.Do(strconv.FormatInt(int64(v.Sale().Number), 10), func() (any, error) {
+// Step moves a sale's gate on by one page of events, or one step of a rebuild.
+// It returns where the gate then stands, or the zero position if the next step must look again.
+func (f *Feeder) Step(ctx context.Context, v *ledger.View) (gate.Position, error) {
+	at, err, _ := f.steps.Do(strconv.FormatInt(int64(v.Sale().Number), 10), func() (any, error) {
 		// Others may share the step, so one caller's deadline must not end it. Each part has a timeout of its own.
-		result, err := f.step(context.WithoutCancel(ctx), v)
+		at, err := f.step(context.WithoutCancel(ctx), v)
 		if errors.Is(err, gate.ErrStale) {
 			// Another node has moved the gate meanwhile.
-			return stepResult{worked: true}, nil
+			return gate.Position{}, nil
 		}
-		return result, err
+		return at, err
 	})
-	return result.(stepResult).at, result.(stepResult).worked, err
+	return at.(gate.Position), err
 }
 
 // A restore sets the ledger's version back by a few. A gate further ahead is damaged, and to outbid it could overflow.
 const maxVersionLead = 1_000_000
 
-func (f *Feeder) step(ctx context.Context, v *ledger.View) (stepResult, error) {
+func (f *Feeder) step(ctx context.Context, v *ledger.View) (gate.Position, error) {
 	number := v.Sale().Number
 	at, err := f.Gate.Position(ctx, number)
 	if err != nil {
-		return stepResult{}, err
+		return gate.Position{}, err
 	}
 	version := v.GateVersion()
 	if at.Version != version {
 		if version, err = f.Ledger.GateVersion(ctx, v); err != nil {
-			return stepResult{}, err
+			return gate.Position{}, err
 		}
 	}
 	switch {
 	case at.Version < version:
-		return stepResult{worked: true}, f.Gate.Reset(ctx, number, version)
+		return gate.Position{}, f.Gate.Reset(ctx, number, version)
 	case at.Version > version+maxVersionLead:
 		if err := f.Gate.Erase(ctx, number); err != nil {
-			return stepResult{}, err
+			return gate.Position{}, err
 		}
 		at.Version = version
 		fallthrough
 	case at.Version > version:
-		return stepResult{worked: true}, f.condemn(ctx, v, at, gate.Drift{Kind: "cursor", Detail: "the gate's version is above the ledger's"})
+		return gate.Position{}, f.condemn(ctx, v, at, gate.Drift{Kind: "cursor", Detail: "the gate's version is above the ledger's"})
 	case at.Damaged:
-		return stepResult{worked: true}, f.condemn(ctx, v, at, gate.Drift{Kind: "cursor", Detail: "the gate's keys are damaged"})
+		return gate.Position{}, f.condemn(ctx, v, at, gate.Drift{Kind: "cursor", Detail: "the gate's keys are damaged"})
 	}
 
 	events, err := f.Ledger.Events(ctx, v, at.Cursor, gate.MaxBatch)
 	switch {
 	case errors.Is(err, ledger.ErrLostCursor):
-		return stepResult{worked: true}, f.condemn(ctx, v, at, gate.Drift{Kind: "cursor", Detail: "the gate's cursor is not in the event log"})
+		return gate.Position{}, f.condemn(ctx, v, at, gate.Drift{Kind: "cursor", Detail: "the gate's cursor is not in the event log"})
 	case err != nil || len(events) == 0 && at.Ready:
-		return stepResult{at: at}, err
+		return at, err
 	}
 	caughtUp := len(events) < gate.MaxBatch
 	if err := f.Gate.Apply(ctx, number, at, events, caughtUp); err != nil {
-		return stepResult{}, err
+		return gate.Position{}, err
 	}
 	if at.Ready = at.Ready || caughtUp; len(events) > 0 {
 		at.Cursor = events[len(events)-1].Cursor
 	}
-	return stepResult{at: at, worked: true}, nil
+	return at, nil
 }
 
 // condemn has the gate rebuilt under a version above its own and the ledger's, and says why.

@@ -61,7 +61,9 @@ func (k *kept) untilIdle(step Step) {
 	}
 }
 
-func (k *kept) feed() { k.untilIdle(k.gated(k.view, SaleStep(k.Step).For(k.view))) }
+func (k *kept) feed() {
+	k.untilIdle(k.gated(k.view, func(ctx context.Context) (bool, error) { return false, k.CatchUp(ctx, k.view) }))
+}
 
 func (k *kept) key(part string) string {
 	return fmt.Sprintf("seckill:{test:%d}:%s", k.view.Sale().Number, part)

@@ -17,22 +17,14 @@ import (
 // Step does some work and reports whether it found any, in which case it is called again at once.
 type Step func(ctx context.Context) (worked bool, err error)
 
-// SaleStep is a Step for one live sale.
-type SaleStep func(ctx context.Context, v *ledger.View) (worked bool, err error)
-
-// warnEvery keeps a job that fails ten times a second from flooding the log.
-const warnEvery = 5 * time.Second
-
 // Loop repeats a step until ctx ends. After work it rests briefly, and then ever longer, up to rest.
 func Loop(ctx context.Context, log *slog.Logger, job string, rest time.Duration, step Step) {
-	var warned time.Time
 	for pause := rest; ctx.Err() == nil; {
 		worked, err := step(ctx)
 		switch {
 		case err != nil:
-			// An open breaker has logged the cause already.
-			if ctx.Err() == nil && !errors.Is(err, breaker.ErrOpen) && !errors.Is(err, sale.ErrGone) && time.Since(warned) > warnEvery {
-				warned = time.Now()
+			// An open breaker has logged the cause already, and the logger holds back repeats.
+			if ctx.Err() == nil && !errors.Is(err, breaker.ErrOpen) && !errors.Is(err, sale.ErrGone) {
 				log.Warn(job+" failed, and will be tried again", "error", err)
 			}
 			pause = rest
@@ -70,9 +62,4 @@ func LoopSales(ctx context.Context, l *ledger.Ledger, log *slog.Logger, job stri
 		}
 		return false, nil
 	})
-}
-
-// For binds the step to one sale.
-func (s SaleStep) For(v *ledger.View) Step {
-	return func(ctx context.Context) (bool, error) { return s(ctx, v) }
 }

@@ -20,7 +20,11 @@ type Upkeep struct {
 
 func (u *Upkeep) Run(ctx context.Context, log *slog.Logger) {
 	var jobs sync.WaitGroup
-	jobs.Go(func() { LoopSales(ctx, u.Ledger, log, "expiring holds", 100*time.Millisecond, SaleStep(u.Expire).For) })
+	jobs.Go(func() {
+		LoopSales(ctx, u.Ledger, log, "expiring holds", 100*time.Millisecond, func(v *ledger.View) Step {
+			return func(ctx context.Context) (bool, error) { return u.Expire(ctx, v) }
+		})
+	})
 	jobs.Go(func() { Loop(ctx, log, "shelving sales", time.Second, u.Shelve) })
 	jobs.Wait()
 }

@@ -37,7 +37,7 @@ func init() {
 		{"carry", 10, func(s *schedule, n *node) { s.work(n.carrier.Step) }},
 		{"deliver", 10, (*schedule).deliver},
 		{"follow", 4, (*schedule).follow},
-		{"feed", 8, func(s *schedule, n *node) { s.work(worker.SaleStep(n.keeper.Step).For(n.view)) }},
+		{"feed", 8, func(s *schedule, n *node) { s.feed(n) }},
 		{"expire", 5, func(s *schedule, n *node) { s.expire(n) }},
 		{"a hold's time passes, and expiry runs", 4, func(s *schedule, n *node) { s.wait(hold); s.follow(n); s.expire(n) }},
 		{"reconcile", 4, func(s *schedule, n *node) { s.work(n.rounds) }},
@@ -157,6 +157,12 @@ func (s *schedule) work(step worker.Step) (worked bool) {
 }
 
 func (s *schedule) follow(n *node) { s.check(n.ledger.RefreshAll(s.ctx)) }
+
+// feed takes one step of a catch-up, so that anything can happen between two, and reports whether more are needed.
+func (s *schedule) feed(n *node) bool {
+	at, err := n.keeper.Step(s.ctx, n.view)
+	return !s.tolerate(err) && (!at.Ready || at.Cursor != n.view.Cursor())
+}
 
 func (s *schedule) expire(n *node) bool {
 	return s.work(func(ctx context.Context) (bool, error) { return n.ledger.Expire(ctx, n.view, 0) })

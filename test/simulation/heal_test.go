@@ -18,7 +18,7 @@ func (s *schedule) heal() {
 	n := pick(s, s.nodes[:]...)
 	s.steer(n, (*sale.Draft).Resume)
 	s.follow(n)
-	feed := func() { s.untilIdle(func() bool { return s.work(worker.SaleStep(n.keeper.Step).For(n.view)) }) }
+	feed := func() { s.untilIdle(func() bool { return s.feed(n) }) }
 
 	feed()
 	s.wait(hold)
