@@ -44,7 +44,7 @@ func (k Key) Twin() Key { return ^k }
 // so a crowd can make it lenient, but never strict. A nil Buckets passes every call.
 type Buckets struct {
 	epoch time.Time
-	// A call moves a bucket's fullAt on by interval, and may not take it further ahead than depth.
+	// A call moves a bucket's time on by interval, and may not take it further ahead than depth.
 	interval, depth time.Duration
 	// forgiven is how many refused calls a second are not held against a caller.
 	forgiven float64
@@ -52,24 +52,40 @@ type Buckets struct {
 	floods   [floodSets]floodSet
 }
 
-// bucketSet fills one cache line.
-type bucketSet struct {
-	sync.Mutex
-	ways [3]struct {
-		key    Key
-		fullAt time.Duration
-	}
-	_ [8]byte
+// slot holds one caller. The earlier its time, the less is lost by forgetting it.
+type slot struct {
+	key Key
+	at  time.Duration
 }
 
+// find returns the caller's own slot, or else the one to replace.
+func find(slots []slot, key Key) (earliest int) {
+	for i := range slots {
+		if slots[i].key == key {
+			return i
+		}
+		if slots[i].at < slots[earliest].at {
+			earliest = i
+		}
+	}
+	return earliest
+}
+
+// bucketSet fills one cache line. A slot's time is when its bucket is full again.
+type bucketSet struct {
+	sync.Mutex
+	slots [3]slot
+	_     [8]byte
+}
+
+// floodSet has a flood for each slot, whose time is that of the last refusal.
 type floodSet struct {
 	sync.Mutex
-	ways [4]flood
+	slots  [4]slot
+	floods [4]flood
 }
 
 type flood struct {
-	key     Key
-	last    time.Duration
 	calls   float64
 	seconds int
 }
@@ -99,23 +115,15 @@ func (b *Buckets) take(key Key, now time.Duration) bool {
 	set := &b.buckets[key%bucketSets]
 	set.Lock()
 	defer set.Unlock()
-	way := &set.ways[0]
-	for i := range set.ways {
-		if other := &set.ways[i]; other.key == key {
-			way = other
-			break
-		} else if other.fullAt < way.fullAt {
-			way = other
-		}
+	bucket := &set.slots[find(set.slots[:], key)]
+	if bucket.key != key {
+		*bucket = slot{key, now}
 	}
-	if way.key != key {
-		way.key, way.fullAt = key, now
-	}
-	fullAt := max(way.fullAt, now) + b.interval
+	fullAt := max(bucket.at, now) + b.interval
 	if fullAt-now > b.depth {
 		return false
 	}
-	way.fullAt = fullAt
+	bucket.at = fullAt
 	return true
 }
 
@@ -123,27 +131,20 @@ func (b *Buckets) refuse(key Key, now time.Duration) Verdict {
 	set := &b.floods[key%floodSets]
 	set.Lock()
 	defer set.Unlock()
-	way := &set.ways[0]
-	for i := range set.ways {
-		if other := &set.ways[i]; other.key == key {
-			way = other
-			break
-		} else if other.last < way.last {
-			way = other
-		}
-	}
+	i := find(set.slots[:], key)
+	last, f := &set.slots[i], &set.floods[i]
 	// The cap keeps one huge burst from being held against a caller for long.
-	way.calls = min(way.calls, floodCalls+b.forgiven) - max(now-way.last, 0).Seconds()*b.forgiven
+	f.calls = min(f.calls, floodCalls+b.forgiven) - max(now-last.at, 0).Seconds()*b.forgiven
 	switch {
-	case way.key != key || way.calls <= -b.forgiven || now-way.last > 2*time.Second:
-		*way = flood{key: key, seconds: 1}
-	case now/time.Second > way.last/time.Second:
-		way.seconds++
+	case last.key != key || f.calls <= -b.forgiven || now-last.at > 2*time.Second:
+		*last, *f = slot{key: key}, flood{seconds: 1}
+	case now/time.Second > last.at/time.Second:
+		f.seconds++
 	}
-	way.calls, way.last = max(way.calls, 0)+1, max(now, way.last)
-	if way.calls < floodCalls || way.seconds < floodSeconds {
+	f.calls, last.at = max(f.calls, 0)+1, max(now, last.at)
+	if f.calls < floodCalls || f.seconds < floodSeconds {
 		return Refuse
 	}
-	*way = flood{}
+	*last, *f = slot{}, flood{}
 	return Flood
 }
