@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"seckill/internal/adminapi"
+	"seckill/internal/buyerapi"
 	"seckill/internal/engine"
 	"seckill/internal/funnel"
 	"seckill/internal/gate"
@@ -42,7 +43,8 @@ type Node struct {
 	// broker is nil without --mq or the worker role.
 	broker queue.Broker
 
-	door       frontDoor
+	// door is made on every node, since the admin listener and the workers use parts of it.
+	door       buyerapi.Options
 	funnel     *funnel.Funnel
 	operations adminapi.Operations
 
@@ -135,7 +137,8 @@ func (n *Node) listenForAdmins(context.Context) error {
 	server := adminapi.New(adminapi.Options{
 		Ledger: n.ledger, Engine: n.engine, Settler: n.settler, Reconciler: n.reconciler, Token: n.Config.Secrets.AdminToken,
 		BuyerAddress: n.BuyerAddress, RehearsalKey: n.rehearsalKey(), Readiness: n.readiness, Log: n.log,
-		FrontDoor: n.door.admin, Operations: n.operations, SteadySince: n.follower.SteadySince, Console: n.addConsole(),
+		FrontDoor:  adminapi.FrontDoor{Lists: n.door.Lists, Rooms: n.door.Rooms},
+		Operations: n.operations, SteadySince: n.follower.SteadySince, Console: n.addConsole(),
 	})
 	n.listeners = append(n.listeners, listener{shutdown: server.Shutdown, serve: func() error {
 		if err := server.Serve(socket); !errors.Is(err, http.ErrServerClosed) {

@@ -7,12 +7,11 @@ import (
 	"seckill/internal/buyerapi"
 )
 
-func (n *Node) listenForBuyers(ctx context.Context) error {
+func (n *Node) listenForBuyers(ctx context.Context) (err error) {
 	if !n.Config.has(roleAPI) {
 		return nil
 	}
-	verifier, err := n.newVerifier(ctx)
-	if err != nil {
+	if n.door.Verifier, err = n.newVerifier(ctx); err != nil {
 		return err
 	}
 	socket, err := n.listen("--listen", n.Config.Listen)
@@ -20,10 +19,7 @@ func (n *Node) listenForBuyers(ctx context.Context) error {
 		return err
 	}
 	n.BuyerAddress = socket.Addr().String()
-	options := n.door.buyers
-	options.Ledger, options.Engine, options.Verifier, options.Log = n.ledger, n.engine, verifier, n.log
-	options.Funnel = n.funnel
-	server := buyerapi.New(options)
+	server := buyerapi.New(n.door)
 	n.listeners = append(n.listeners, listener{serve: func() error { return server.Serve(socket) }, shutdown: server.Shutdown})
 	return nil
 }

@@ -26,8 +26,12 @@ type Config struct {
 	JWTIssuer   string `name:"jwt-issuer" help:"The iss that tokens must have."`
 	JWTAudience string `name:"jwt-audience" help:"The aud that tokens must have."`
 
-	FrontDoorConfig  `embed:""`
-	OperationsConfig `embed:""`
+	TrustedProxies []string `placeholder:"CIDRS" help:"The proxies whose X-Forwarded-For counts."`
+	AddressRate    float64  `default:"10" help:"Calls a second without a valid token, for each address; 0 is no limit."`
+	BuyerRate      float64  `default:"5" help:"Calls a second for each buyer; 0 is no limit."`
+	AllowedOrigins []string `placeholder:"ORIGINS" help:"Other sites whose pages may call the buyers' listener, like https://shop.example."`
+
+	WebhookURL string `name:"webhook-url" placeholder:"URL" help:"Where order events go, signed with SECKILL_WEBHOOK_SECRET."`
 
 	SaleRate     float64 `default:"50000" help:"Buy calls a second, for each sale, that may go on to the gate or ledger; 0 is no limit."`
 	FallbackRate float64 `default:"1" help:"Buyers a second sent straight to the ledger while Redis is down; 0 is none."`
@@ -77,7 +81,10 @@ func (c *Config) check() error {
 	case c.Secrets.JWTSecret != "" && len(c.Secrets.JWTSecret) < auth.MinSecret:
 		return fmt.Errorf("SECKILL_JWT_SECRET must have at least %d bytes", auth.MinSecret)
 	}
-	return errors.Join(checkRate("--sale-rate", c.SaleRate), checkRate("--fallback-rate", c.FallbackRate))
+	return errors.Join(
+		checkRate("--address-rate", c.AddressRate), checkRate("--buyer-rate", c.BuyerRate),
+		checkRate("--sale-rate", c.SaleRate), checkRate("--fallback-rate", c.FallbackRate),
+	)
 }
 
 func fitsHeader(token string) bool {

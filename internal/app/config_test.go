@@ -27,6 +27,8 @@ func TestABadConfigurationNamesTheSettingToChange(t *testing.T) {
 		"--roles needs --db":            func(c *Config) { c.Roles = []string{roleAPI} },
 		"--admin-listen must not be":    func(c *Config) { c.AdminListen = "" },
 		"--shelve-after":                func(c *Config) { c.ShelveAfter = -1 },
+		"--address-rate":                func(c *Config) { c.AddressRate = -1 },
+		"--buyer-rate":                  func(c *Config) { c.BuyerRate = math.Inf(1) },
 		"--sale-rate":                   func(c *Config) { c.SaleRate = math.NaN() },
 		"--fallback-rate":               func(c *Config) { c.FallbackRate = -1 },
 		"set SECKILL_ADMIN_TOKEN":       func(c *Config) { c.DB = "mysql://db/sales" },

@@ -31,5 +31,5 @@ func (n *Node) addConsole() adminapi.Console {
 	if n.Config.DB != "" {
 		n.jobs = append(n.jobs, func(ctx context.Context) { roster.Run(ctx, n.log) })
 	}
-	return adminapi.Console{WatchToken: n.Config.Secrets.WatchToken, Proxies: n.door.buyers.Proxies, Funnel: n.funnel, Roster: roster}
+	return adminapi.Console{WatchToken: n.Config.Secrets.WatchToken, Proxies: n.door.Proxies, Funnel: n.funnel, Roster: roster}
 }

@@ -25,12 +25,17 @@ type Secrets struct {
 	AdminToken, JWTSecret string
 	// WatchToken may only read, and is optional.
 	WatchToken string
+	// WebhookSecret is needed only with a webhook URL.
+	WebhookSecret string
 }
 
 // SecretsFromEnv leaves out the line break that a secret keeps when it comes from a file.
 func SecretsFromEnv() Secrets {
 	read := func(name string) string { return strings.TrimRight(os.Getenv(name), "\r\n") }
-	return Secrets{AdminToken: read("SECKILL_ADMIN_TOKEN"), JWTSecret: read("SECKILL_JWT_SECRET"), WatchToken: read("SECKILL_WATCH_TOKEN")}
+	return Secrets{
+		AdminToken: read("SECKILL_ADMIN_TOKEN"), JWTSecret: read("SECKILL_JWT_SECRET"),
+		WatchToken: read("SECKILL_WATCH_TOKEN"), WebhookSecret: read("SECKILL_WEBHOOK_SECRET"),
+	}
 }
 
 // AdminToken returns the token that a command should use: the variable, or else the one in the data folder.

@@ -1,22 +1,13 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
-	"os"
 
 	"seckill/internal/doctor"
 	"seckill/internal/webhook"
 )
-
-// OperationsConfig is the flags that connect the shop's back end.
-type OperationsConfig struct {
-	WebhookURL string `name:"webhook-url" placeholder:"URL" help:"Where order events go, signed with SECKILL_WEBHOOK_SECRET."`
-	// WebhookSecret is read from SECKILL_WEBHOOK_SECRET if it is empty.
-	WebhookSecret string `kong:"-"`
-}
 
 func (n *Node) addOperations(ctx context.Context) error {
 	n.operations.Examine = n.examine
@@ -27,7 +18,7 @@ func (n *Node) addWebhooks(ctx context.Context) error {
 	if n.Config.WebhookURL == "" {
 		return nil
 	}
-	receiver, err := webhook.NewReceiver(n.Config.WebhookURL, cmp.Or(n.Config.WebhookSecret, os.Getenv("SECKILL_WEBHOOK_SECRET")))
+	receiver, err := webhook.NewReceiver(n.Config.WebhookURL, n.Config.Secrets.WebhookSecret)
 	if err != nil {
 		return err
 	}
@@ -47,7 +38,7 @@ func (n *Node) examine(ctx context.Context) doctor.Report {
 	deployment := doctor.Deployment{
 		Ledger: n.ledger, Gate: n.gate, Receiver: n.operations.Receiver,
 		AdminAddress: hostOf(n.AdminAddress), AdminToken: n.Config.Secrets.AdminToken, JWTSecret: n.Config.Secrets.JWTSecret,
-		BuyerAddress: hostOf(n.BuyerAddress), TrustedProxies: n.door.buyers.Proxies,
+		BuyerAddress: hostOf(n.BuyerAddress), TrustedProxies: n.door.Proxies,
 	}
 	if n.Config.MQ != "" {
 		deployment.PingBroker = n.pingBroker
