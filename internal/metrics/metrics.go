@@ -2,11 +2,21 @@
 package metrics
 
 import (
+	"slices"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	dto "github.com/prometheus/client_model/go"
 )
 
 var (
+	Funnel = counters("funnel_total", "Calls to buy or to join the line, by the layers that they reached; held and paid count orders.", "layer")
+
+	RoomJoins       = counters("room_joins_total", "Places in line that this node gave out.").WithLabelValues()
+	RoomAdmissions  = counters("room_admissions_total", "Buyers whose turn this node began.").WithLabelValues()
+	ChallengeMisses = counters("challenge_misses_total", "Answers to a challenge that were wrong, expired or reused.").WithLabelValues()
+	AutomaticBlocks = counters("automatic_blocks_total", "Callers that this node blocked for flooding.", "kind")
+
 	BreakerOpen = gauges("breaker_open", "Breakers that have opened, or failed a probe, in the last 15 seconds and not closed since.", "part")
 
 	BatchSize = histograms("batch_size", "Requests in one batch.", prometheus.ExponentialBuckets(1, 2, 12), "kind")
@@ -24,6 +34,13 @@ var (
 	Reconciliations = counters("reconciliations_total", "Comparisons of a gate with the ledger.").WithLabelValues()
 	Drift           = counters("gate_drift_total", "Differences found between a gate and the ledger.", "kind")
 	GateRebuilds    = counters("gate_rebuilds_total", "Gates thrown away to be rebuilt from the event log.").WithLabelValues()
+
+	webhookAttempts  = counters("webhook_attempts_total", "Calls to the shop's receiver.", "result")
+	WebhookDelivered = webhookAttempts.WithLabelValues("delivered")
+	WebhookFailed    = webhookAttempts.WithLabelValues("failed")
+
+	WebhookBacklog = gauges("webhook_backlog", "Events that the shop is owed, over all workers.", "stage")
+	WebhookLag     = gauges("webhook_lag_seconds", "Age of the oldest event that has not been tried.").WithLabelValues()
 )
 
 var latencies = prometheus.ExponentialBuckets(0.00025, 2, 16)
@@ -38,4 +55,22 @@ func gauges(name, help string, labels ...string) *prometheus.GaugeVec {
 
 func histograms(name, help string, buckets []float64, labels ...string) *prometheus.HistogramVec {
 	return promauto.NewHistogramVec(prometheus.HistogramOpts{Namespace: "seckill", Name: name, Help: help, Buckets: buckets}, labels)
+}
+
+// OpenBreakers names the parts whose breakers are open or probing in this process.
+func OpenBreakers() []string {
+	gauges := make(chan prometheus.Metric)
+	go func() {
+		BreakerOpen.Collect(gauges)
+		close(gauges)
+	}()
+	parts := []string{}
+	for gauge := range gauges {
+		var value dto.Metric
+		if gauge.Write(&value) == nil && value.GetGauge().GetValue() > 0 {
+			parts = append(parts, value.GetLabel()[0].GetValue())
+		}
+	}
+	slices.Sort(parts)
+	return parts
 }

@@ -1,16 +1,12 @@
 package metrics
 
 import (
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	dto "github.com/prometheus/client_model/go"
 )
-
-var Funnel = counters("funnel_total", "Calls to buy or to join the line, by the layers that they reached; held and paid count orders.", "layer")
 
 // Route times the requests of one route.
 type Route struct {
@@ -75,22 +71,4 @@ func (c *requestSeconds) Collect(collected chan<- prometheus.Metric) {
 		}
 		collected <- prometheus.MustNewConstHistogram(c.desc, count, route.seconds, buckets, name)
 	}
-}
-
-// OpenBreakers names the parts whose breakers are open or probing in this process.
-func OpenBreakers() []string {
-	gauges := make(chan prometheus.Metric)
-	go func() {
-		BreakerOpen.Collect(gauges)
-		close(gauges)
-	}()
-	parts := []string{}
-	for gauge := range gauges {
-		var value dto.Metric
-		if gauge.Write(&value) == nil && value.GetGauge().GetValue() > 0 {
-			parts = append(parts, value.GetLabel()[0].GetValue())
-		}
-	}
-	slices.Sort(parts)
-	return parts
 }
