@@ -39,7 +39,8 @@ func TestThePageIsServedWithoutAnyNode(t *testing.T) {
 }
 
 func TestAHundredThousandStatusRequestsReachTheNodesAboutOnceASecond(t *testing.T) {
-	e := startEdge(t)
+	// One address stands for the whole crowd.
+	e := startEdge(t, "burst=4000", "burst=100000")
 	const requests, connections = 100_000, 50
 	var fetched, failed atomic.Int64
 	// Each answer of a node carries the time, so the distinct bodies count them a second way.
@@ -107,7 +108,8 @@ func TestNodesSeeTheCallersRealAddress(t *testing.T) {
 
 // The rates are slowed to one a minute, so that the bursts decide and the machine's speed does not.
 func TestLimitsAllowTheirBurstAndThenAnswer429(t *testing.T) {
-	e := startEdge(t, "rate=200r/s", "rate=1r/m", "burst=800", "burst=20", "rate=50000r/s", "rate=1r/m", "burst=200000", "burst=30")
+	e := startEdge(t, "rate=200r/s", "rate=1r/m", "burst=800", "burst=20", "rate=50000r/s", "rate=1r/m", "burst=200000", "burst=30",
+		"rate=1000r/s", "rate=1r/m", "burst=4000", "burst=40")
 	passed := func(calls int, call func(n int) answer) (count int) {
 		for n := range calls {
 			if a := call(n); a.status != http.StatusTooManyRequests {
@@ -120,7 +122,11 @@ func TestLimitsAllowTheirBurstAndThenAnswer429(t *testing.T) {
 	}
 	flooder := e.from(t, 3)
 	assert.InDelta(t, 21, passed(60, func(n int) answer { return flooder.call("GET", fmt.Sprint("/v1/orders/", n), "mei") }), 1)
-	assert.Equal(t, http.StatusOK, flooder.call("GET", "/v1/sales/drop", "").status, "the status is free")
+	assert.Equal(t, http.StatusOK, flooder.call("GET", "/v1/sales/drop", "").status, "the status counts apart")
+	guesser := e.from(t, 5)
+	assert.InDelta(t, 41, passed(60, func(n int) answer { return guesser.call("GET", fmt.Sprint("/v1/sales/made-up-", n), "") }), 1)
+	assert.Equal(t, http.StatusOK, guesser.call("GET", "/v1/sales/drop/orders", "mei").status)
+	assert.Equal(t, http.StatusOK, e.from(t, 6).call("GET", "/v1/sales/drop", "").status)
 	assert.InDelta(t, 31, passed(60, func(n int) answer {
 		return e.from(t, byte(10+n)).call("POST", fmt.Sprint("/v1/sales/drop/buy/", n), "mei")
 	}), 1, "many addresses and links share the limit of one sale")
