@@ -63,32 +63,39 @@ func readRoomPages(ctx context.Context, q querier, number sale.Number, mirror Ro
 	return count == roomPagesPerRead, err
 }
 
-// AppendRoom locks the room, brings the mirror up to date, and stores and applies the page that decide returns,
-// unless it has no entries. decide may run more than once. After an error the page may have been stored.
+const insertRoomPage = `INSERT INTO room_log (sale, seq, mark, serving, draw, entries) VALUES (?, ?, ?, ?, ?, ?)`
+
+// AppendRoom stores and applies the page that decide returns, unless it has no entries. decide may run more than once,
+// and sees all that other nodes have written. After an error the page may have been stored.
+// A sole writer reads nothing here, so call ReadRoom before the first append and after an error.
 func (l *Ledger) AppendRoom(ctx context.Context, number sale.Number, mirror RoomMirror, decide func() RoomPage) error {
 	var page RoomPage
-	err := l.transact(ctx, l.buying, func(ctx context.Context, tx *sql.Tx) (err error) {
-		const insert = `INSERT INTO room_log (sale, seq, mark, serving, draw, entries) VALUES (?, ?, ?, ?, ?, ?)`
+	err := l.transact(ctx, l.buying, func(ctx context.Context, tx *sql.Tx) error {
 		if !l.dialect.soleWriter {
-			_, err = tx.ExecContext(ctx, insert+` ON DUPLICATE KEY UPDATE seq = 0`, int64(number), 0, 0, 0, 0, "")
-		}
-		for more := true; more && err == nil; {
-			more, err = readRoomPages(ctx, tx, number, mirror)
-		}
-		if err != nil {
-			return err
+			if err := lockRoom(ctx, tx, number, mirror); err != nil {
+				return err
+			}
 		}
 		if page = decide(); len(page.Entries) == 0 {
 			return nil
 		}
 		page.Cursor = sale.Cursor{Seq: mirror.Cursor().Seq + 1, Mark: newMark()}
-		_, err = tx.ExecContext(ctx, insert, int64(number), page.Seq, page.Mark, page.Serving, page.Draw, page.Entries)
+		_, err := tx.ExecContext(ctx, insertRoomPage, int64(number), page.Seq, page.Mark, page.Serving, page.Draw, page.Entries)
 		return err
 	})
 	if err != nil || len(page.Entries) == 0 {
 		return err
 	}
 	return mirror.Apply(page)
+}
+
+// lockRoom locks the row numbered 0, which is no page, and then brings the mirror up to date.
+func lockRoom(ctx context.Context, tx *sql.Tx, number sale.Number, mirror RoomMirror) error {
+	_, err := tx.ExecContext(ctx, insertRoomPage+` ON DUPLICATE KEY UPDATE seq = 0`, int64(number), 0, 0, 0, 0, "")
+	for more := true; more && err == nil; {
+		more, err = readRoomPages(ctx, tx, number, mirror)
+	}
+	return err
 }
 
 // RoomHead reads the last head, without the rest of the room.
