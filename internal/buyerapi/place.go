@@ -7,18 +7,102 @@ import (
 	"github.com/segmentio/encoding/json"
 	"github.com/valyala/fasthttp"
 
+	"seckill/internal/auth"
 	"seckill/internal/ledger"
+	"seckill/internal/problem"
 	"seckill/internal/room"
+	"seckill/internal/sale"
 )
 
-// replyPlace writes its JSON by hand, since every join and poll ends here. skipped says that the buyer has no place in line.
-func (s *Server) replyPlace(ctx *fasthttp.RequestCtx, v *ledger.View, buyer string, place room.Place, skipped bool) error {
+var (
+	notInLine = problem.Because(sale.NotFound, "This buyer is not in line.")
+	badTicket = problem.Because(problem.Unauthorized, "The ticket is not one of this sale's.")
+)
+
+var ticketHeader = []byte("X-Queue-Ticket")
+
+func (s *Server) place(ctx *fasthttp.RequestCtx, path params) error {
+	shown := ctx.Request.Header.PeekBytes(ticketHeader)
+	c, v, ticket, err := s.enterWithTicket(ctx, path[0], shown)
+	if err != nil {
+		return err
+	}
+	if answered, err := s.skipLine(ctx, c, v); answered {
+		return err
+	}
+
+	place := placeReply{buyer: c.ID}
+	if ticket.Buyer == c.ID {
+		place.Place, err = s.Rooms.Of(v).PollTicket(ticket)
+	} else {
+		place.Place, err = s.Rooms.Of(v).Poll(c.ID)
+	}
+	switch {
+	case err != nil:
+		return err
+	case place.State == "":
+		return notInLine
+	case ticket == place.ticket():
+		place.sealed = shown
+	}
+	return s.replyPlace(ctx, v, place)
+}
+
+// enterWithTicket goes by the token if there is a valid one, and otherwise by the ticket, which outlives it.
+// It returns the zero ticket for a text that is not one of this sale's.
+func (s *Server) enterWithTicket(ctx *fasthttp.RequestCtx, id, shown []byte) (c caller, v *ledger.View, ticket room.Ticket, err error) {
+	if len(shown) == 0 {
+		c, v, err = s.enterSale(ctx, id)
+		return c, v, ticket, err
+	}
+	find := func() (*ledger.View, error) { return s.Engine.Find(sale.ID(id)) }
+	buyer, unsigned := s.bearer(ctx)
+	if v = s.Ledger.View(sale.ID(id)); v == nil && unsigned != nil {
+		// The sale may be newer than this node's last read, but only the address's rate vouches for the caller.
+		if err = s.turnAway(ctx, buyer.Rehearsal, nil); err == nil {
+			v, err = find()
+		}
+		if err != nil {
+			return c, v, ticket, err
+		}
+	}
+	var genuine bool
+	if v != nil {
+		ticket, genuine = s.Rooms.Of(v).ReadTicket(shown)
+	}
+	if unsigned != nil && genuine {
+		buyer, unsigned = auth.Buyer{ID: ticket.Buyer, Rehearsal: v.Sale().Rehearsal}, nil
+	} else if unsigned != nil {
+		unsigned = badTicket
+	}
+	c, v, err = s.enter(ctx, buyer, unsigned, v, find)
+	return c, v, ticket, err
+}
+
+type placeReply struct {
+	room.Place
+	buyer string
+	// skipped says that the buyer goes by the lane or the public link, and not by a place in line.
+	skipped bool
+	// sealed is the ticket's text if the caller has shown it, which saves sealing it again.
+	sealed []byte
+}
+
+func (p *placeReply) ticket() room.Ticket {
+	return room.Ticket{Buyer: p.buyer, Score: p.Score, JoinedAt: p.JoinedAt}
+}
+
+// replyPlace writes its JSON by hand, since every join and poll ends here.
+func (s *Server) replyPlace(ctx *fasthttp.RequestCtx, v *ledger.View, place placeReply) error {
 	current, sealer := v.Sale(), s.Rooms.Of(v)
-	wait, waitKnown, pollAfter := room.Advice(current, s.Ledger.Now(), place)
+	wait, waitKnown, pollAfter := room.Advice(current, s.Ledger.Now(), place.Place)
 
 	b := append(append(ctx.Response.SwapBody(nil)[:0], `{"state":"`...), place.State...)
-	b = json.AppendEscape(append(b, `","buyer":`...), buyer, json.EscapeHTML)
-	b = sealer.AppendTicket(append(b, `,"ticket":"`...), room.Ticket{Buyer: buyer, Score: place.Score, JoinedAt: place.JoinedAt})
+	b = json.AppendEscape(append(b, `","buyer":`...), place.buyer, json.EscapeHTML)
+	b = append(append(b, `,"ticket":"`...), place.sealed...)
+	if place.sealed == nil {
+		b = sealer.AppendTicket(b, place.ticket())
+	}
 	b = strconv.AppendInt(append(b, `","score":`...), place.Score, 10)
 	b = strconv.AppendBool(append(b, `,"drawn":`...), place.Drawn)
 	b = strconv.AppendInt(append(b, `,"position":`...), place.Position, 10)
@@ -29,10 +113,10 @@ func (s *Server) replyPlace(ctx *fasthttp.RequestCtx, v *ledger.View, buyer stri
 	if place.State == room.Admitted {
 		// A sale's id needs no escaping.
 		b = append(append(append(b, `,"buy_url":"/v1/sales/`...), current.ID...), "/buy/"...)
-		if skipped && !current.Guarded() {
+		if place.skipped && !current.Guarded() {
 			b = append(b, s.stallOf(v).link...)
 		} else {
-			b = sealer.AppendLink(b, buyer, room.Link{ExpiresAt: place.TurnEndsAt, Lane: skipped})
+			b = sealer.AppendLink(b, place.buyer, room.Link{ExpiresAt: place.TurnEndsAt, Lane: place.skipped})
 			b = place.TurnEndsAt.Time().AppendFormat(append(b, `","turn_ends_at":"`...), time.RFC3339Nano)
 		}
 		b = append(b, '"')

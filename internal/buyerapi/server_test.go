@@ -73,7 +73,7 @@ func TestAPlaceIsValidJSONForAnyBuyer(t *testing.T) {
 		for _, state := range []room.State{room.Waiting, room.Admitted, room.Lapsed} {
 			var ctx fasthttp.RequestCtx
 			place := room.Place{State: state, Score: 1 << 50, Position: 3, JoinedAt: now, TurnEndsAt: now}
-			require.NoError(t, s.replyPlace(&ctx, s.Ledger.View("room"), buyer, place, false))
+			require.NoError(t, s.replyPlace(&ctx, s.Ledger.View("room"), placeReply{buyer: buyer, Place: place}))
 			var got map[string]any
 			require.NoError(t, json.Unmarshal(ctx.Response.Body(), &got))
 			assert.Subset(t, got, map[string]any{"buyer": buyer, "state": string(state), "score": float64(1 << 50), "position": 3.0, "drawn": false})

@@ -72,7 +72,7 @@ type renderedStatus struct {
 	body  []byte
 }
 
-// status never reads a store: the view and the room follow their logs by themselves.
+// status reads no store for a sale that the node knows: the view and the room follow their logs by themselves.
 func (s *Server) status(ctx *fasthttp.RequestCtx, path params) error {
 	// Find alone would do, at the cost of a copy of the id for every poll.
 	var err error

@@ -18,6 +18,8 @@ const (
 	MaxMisses = 10
 	// defaultTurn is for a sale that has a challenge and no waiting room.
 	defaultTurn = 3 * sale.Minute
+	// usualEntry is the size of a join by a buyer whose id is a UUID.
+	usualEntry = 52
 )
 
 // These refusals arise only here.
@@ -31,7 +33,11 @@ type Attempt struct {
 	// Issued tells the challenge from the buyer's others, and grows with time.
 	Issued            int64
 	Solved, Guessable bool
+	// Excused buyers need no answer.
+	Excused bool
 }
+
+func (a Attempt) neededIn(s *sale.Sale) bool { return s.Challenge != sale.NoChallenge && !a.Excused }
 
 // TurnOf is how long a personal link lasts.
 func TurnOf(s *sale.Sale) sale.Duration {
@@ -68,6 +74,7 @@ func (l *line) draft(s *sale.Sale, now sale.Instant, seed func(int64) []byte, si
 		closed: l.closed, lastScore: FirstLateScore - 1,
 		members: make(map[key]member, size), misses: map[key]int{}, counted: map[key]bool{}, perAddress: map[int64]int64{},
 	}
+	d.page.Entries = make([]byte, 0, size*usualEntry)
 	if l.closed && len(l.scores) > 0 {
 		d.lastScore = max(d.lastScore, l.scores[len(l.scores)-1])
 	}
@@ -103,7 +110,7 @@ func (d *draft) join(buyer string, address int64, attempt Attempt) sale.Outcome 
 	case max(len(d.line.scores), len(d.line.members))+len(d.members) >= MaxPlaces:
 		return LineFull
 	}
-	if d.sale.Challenge != sale.NoChallenge {
+	if attempt.neededIn(d.sale) {
 		if attempt.Issued <= m.triedChallenge || d.line.misses[who]+d.misses[who] >= MaxMisses && (attempt.Guessable || !attempt.Solved) {
 			return problem.ChallengeFailed
 		}
@@ -119,7 +126,7 @@ func (d *draft) join(buyer string, address int64, attempt Attempt) sale.Outcome 
 			return problem.ChallengeFailed
 		}
 	}
-	if outcome := d.count(buyer, address); outcome.Refused() {
+	if outcome := d.count(who, buyer, address); outcome.Refused() {
 		return outcome
 	}
 	m.score, m.joinedAt = d.score(buyer), d.now
@@ -149,8 +156,7 @@ func (d *draft) hasRoomAt(who key, address int64) bool {
 }
 
 // count holds a buyer against the cap on buyers per address, once.
-func (d *draft) count(buyer string, address int64) sale.Outcome {
-	who := keyFor(buyer)
+func (d *draft) count(who key, buyer string, address int64) sale.Outcome {
 	switch {
 	case d.sale.MaxBuyersPerAddress == 0 || d.line.counted[who] || d.counted[who]:
 		return sale.Repeated

@@ -83,17 +83,14 @@ func (l *line) applyEntry(e entry) {
 	n, who := e.numbers, keyOf(e.buyer)
 	switch e.kind {
 	case joined:
-		m := l.member(who)
+		m := l.enrol(who)
 		if m.joinedAt == 0 {
 			l.buyers++
 		}
 		m.score, m.joinedAt = n[0], sale.Instant(n[1])
-		l.setMember(who, m)
 		l.scores = append(l.scores, m.score)
 	case tried:
-		m := l.member(who)
-		m.triedChallenge = n[0]
-		l.setMember(who, m)
+		l.enrol(who).triedChallenge = n[0]
 	case missed:
 		l.misses[who]++
 	case counted:

@@ -68,12 +68,14 @@ func (l *line) member(who key) member {
 	return member{}
 }
 
-func (l *line) setMember(who key, m member) {
-	if at, known := l.index[who]; known {
-		l.members[at] = m
-		return
+// enrol returns the buyer's member for changing, and makes one if there is none.
+func (l *line) enrol(who key) *member {
+	at, known := l.index[who]
+	if !known {
+		at = int32(len(l.members))
+		l.index[who], l.members = at, append(l.members, member{})
 	}
-	l.index[who], l.members = int32(len(l.members)), append(l.members, m)
+	return &l.members[at]
 }
 
 // turn is one batch of admissions: the scores above the previous turn's, up to serving.

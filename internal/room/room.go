@@ -96,7 +96,7 @@ func (r *Room) promptly(buyer string, place Place) (Place, error) {
 
 // Join answers Done with a new place, Repeated with the one that the buyer has, or a refusal. It is safe to repeat.
 func (r *Room) Join(buyer string, from netip.Prefix, attempt Attempt) (place Place, outcome sale.Outcome, err error) {
-	if s := r.view.Sale(); s.Challenge != sale.NoChallenge && attempt.Issued == 0 && r.rooms.ledger.Now() < s.ClosesAt() {
+	if s := r.view.Sale(); attempt.neededIn(s) && attempt.Issued == 0 && r.rooms.ledger.Now() < s.ClosesAt() {
 		// There is nothing to store, so scripts that skip the challenge never take the room's lock.
 		if place, err = r.Poll(buyer); err == nil && !place.standing() {
 			return Place{}, problem.ChallengeFailed, nil

@@ -49,7 +49,7 @@ func (r *Room) run(ctx context.Context, calls []call) (outcomes []sale.Outcome, 
 	}
 	began := l.Now()
 	writes := slices.ContainsFunc(calls, func(c call) bool { return c.kind != reading })
-	// A node that is far behind catches up before it takes the lock.
+	// A node that is far behind catches up before it takes the lock, and a sole writer only here.
 	if !writes || !r.loaded.Load() || r.unsure.Load() {
 		err = l.ReadRoom(ctx, number, mirror{r})
 	}
@@ -85,7 +85,7 @@ func (r *Room) decide(calls []call) (*draft, []sale.Outcome) {
 		case joining:
 			outcomes[i] = d.join(c.buyer, c.address, c.attempt)
 		case counting:
-			outcomes[i] = d.count(c.buyer, c.address)
+			outcomes[i] = d.count(keyFor(c.buyer), c.buyer, c.address)
 		case stepping:
 			admits = admits || c.admits
 		}

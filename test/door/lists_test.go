@@ -1,6 +1,7 @@
 package door
 
 import (
+	"encoding/hex"
 	"testing"
 	"time"
 
@@ -51,14 +52,24 @@ func blocksReachEveryNode(t *testing.T, s *shop) {
 	assert.Equal(t, "addresses[1]", s.admin(t, "POST", "/v1/lists/block", fields{"addresses": []string{"192.0.2.1", "192.0.2"}}).Field)
 }
 
-func theAllowListHasALane(t *testing.T, s *shop) {
-	d := s.newDrop(t, 5, fields{"challenge": "pow", "queue": queue("1m"), "max_allow_list_units": 2})
-	s.list(t, "allow", fields{"buyers": []string{d.buyer("mei"), d.buyer("omar"), d.buyer("ana")}})
-	for _, node := range s.nodes {
+// allow returns once the first of the buyers has been shown the lane by every node.
+func (d *drop) allow(names ...string) {
+	var buyers []string
+	for _, name := range names {
+		buyers = append(buyers, d.buyer(name))
+	}
+	d.list(d.t, "allow", fields{"buyers": buyers})
+	for _, node := range d.nodes {
 		d.until("the list", func() bool {
-			return call(t, "GET", node.URL+d.path("/queue"), nil, bearer(d.buyer("ana"))...).Status == 200
+			place := call(d.t, "GET", node.URL+d.path("/queue"), nil, bearer(buyers[0])...)
+			return place.Status == 200 && place.Score == 0
 		})
 	}
+}
+
+func theAllowListHasALane(t *testing.T, s *shop) {
+	d := s.newDrop(t, 5, fields{"challenge": "pow", "queue": queue("1m"), "max_allow_list_units": 2})
+	d.allow("mei", "omar", "ana")
 	link, tooLate := d.join("mei").BuyURL, d.join("ana").BuyURL
 	order := d.wins("mei", link)
 	assert.Equal(t, "limit_reached", d.buy("mei", link, "second").Code)
@@ -77,4 +88,36 @@ func theAllowListHasALane(t *testing.T, s *shop) {
 		bought := s.as(t, d.buyer(name), "POST", plain.status().BuyURL, fields{"sku": "a", "quantity": 2}, "Idempotency-Key", "first")
 		assert.Less(t, bought.Status, 300, "past the cap, the public link still works")
 	}
+}
+
+func theLaneCostsNoPlaceInTheDraw(t *testing.T, s *shop) {
+	d := s.newDrop(t, 5, fields{
+		"challenge": "pow", "queue": queue("5m"), "starts_at": in(time.Hour), "max_allow_list_units": 1, "max_buyers_per_address": 3,
+	})
+	d.allow("mei", "joiner", "looker", "fourth")
+	early := map[string]answer{"joiner": d.join("joiner"), "looker": d.look("looker")}
+	for _, lane := range []answer{early["joiner"], early["looker"], d.join("fourth")} {
+		assert.Equal(t, []any{"waiting", int64(1), int64(0)}, []any{lane.State, lane.Position, lane.Score}, "the lane waits for no score")
+	}
+	assert.EqualValues(t, 3, d.totals().Joined, "the cap on an address holds for places")
+
+	d.change(fields{"starts_at": in(0)})
+	d.wins("mei", d.look("mei").BuyURL)
+	d.spread()
+	var seed []byte
+	d.until("the seed", func() bool {
+		seed, _ = hex.DecodeString(d.status().Queue.Seed)
+		return len(seed) > 0
+	})
+	for name, lane := range early {
+		byTicket := call(t, "GET", d.node().URL+d.path("/queue"), nil, "X-Queue-Ticket", lane.Ticket)
+		for _, place := range []answer{byTicket, d.look(name), d.join(name)} {
+			assert.Equal(t, drawnScore(seed, d.buyer(name)), place.Score, name)
+		}
+		d.wins(name, d.awaits(name, "admitted").BuyURL)
+	}
+
+	uncapped := s.newDrop(t, 5, fields{"queue": queue("5m"), "starts_at": in(time.Hour)})
+	uncapped.allow("mei")
+	assert.Zero(t, uncapped.totals().Joined, "a lane that cannot run out needs no place behind it")
 }

@@ -12,7 +12,15 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"seckill/internal/testbed"
 )
+
+func drawnScore(seed []byte, buyer string) int64 {
+	mac := hmac.New(sha256.New, seed)
+	mac.Write([]byte(buyer))
+	return int64(binary.BigEndian.Uint64(mac.Sum(nil)) >> 16)
+}
 
 func theDrawCanBeChecked(t *testing.T, s *shop) {
 	d := s.newDrop(t, 0, fields{"queue": queue("1m"), "starts_at": in(time.Hour), "message": "Soon"})
@@ -41,9 +49,7 @@ func theDrawCanBeChecked(t *testing.T, s *shop) {
 	assert.Equal(t, before.Queue.SeedHash, hex.EncodeToString(hash[:]))
 	order := slices.Sorted(slices.Values(scores))
 	for i, score := range scores {
-		mac := hmac.New(sha256.New, seed)
-		mac.Write([]byte(d.buyer(i)))
-		assert.EqualValues(t, binary.BigEndian.Uint64(mac.Sum(nil))>>16, score)
+		assert.Equal(t, drawnScore(seed, d.buyer(i)), score)
 		d.until("the final position", func() bool { return d.look(i).Position == int64(slices.Index(order, score)+1) })
 	}
 }
@@ -91,10 +97,13 @@ func aTurnEnds(t *testing.T, s *shop) {
 	place := d.awaits("mei", "admitted")
 	order := d.wins("mei", place.BuyURL)
 	assert.Equal(t, 401, call(t, "POST", d.node().URL+place.BuyURL, fields{"sku": "a"}, "X-Queue-Ticket", joined.Ticket).Status)
+	byTicket := func(node *testbed.Node) answer {
+		return call(t, "GET", node.URL+d.path("/queue"), nil, "X-Queue-Ticket", joined.Ticket)
+	}
 	for _, node := range s.nodes {
 		d.until("the same turn on every node", func() bool {
-			byTicket := call(t, "GET", node.URL+d.path("/queue"), nil, "X-Queue-Ticket", joined.Ticket)
-			return byTicket.State == "lapsed" || byTicket.BuyURL == place.BuyURL && byTicket.TurnEndsAt.Equal(place.TurnEndsAt)
+			seen := byTicket(node)
+			return seen.State == "lapsed" || seen.BuyURL == place.BuyURL && seen.TurnEndsAt.Equal(place.TurnEndsAt)
 		})
 	}
 	other := s.newDrop(t, 5, fields{"queue": queue("8s")})
@@ -106,8 +115,10 @@ func aTurnEnds(t *testing.T, s *shop) {
 	assert.Equal(t, order.ID, d.buy("mei", place.BuyURL, "first").ID)
 	assert.Equal(t, "bad_link", d.buy("mei", d.path("/buy/forged"), "first").Code)
 
-	ahead := d.join("omar")
-	assert.Greater(t, d.join("mei").Score, ahead.Score)
+	assert.Equal(t, joined.Ticket, byTicket(d.node()).Ticket)
+	ahead, again := d.join("omar"), d.join("mei")
+	assert.Greater(t, again.Score, ahead.Score)
+	d.until("the old ticket being exchanged for the new", func() bool { return byTicket(d.node()).Ticket == again.Ticket })
 	assert.Less(t, d.buy("mei", d.awaits("mei", "admitted").BuyURL, "second").Status, 300)
 }
 
