@@ -106,6 +106,12 @@ func refusesEvent(err error) bool {
 	return status/100 == 4 && status != http.StatusRequestTimeout && status != http.StatusTooManyRequests
 }
 
+// failsOnEvent reports whether the receiver answered that it could not handle this event, which it may say of every event.
+func failsOnEvent(err error) bool {
+	status, _ := errors.AsType[badStatus](err)
+	return status/100 == 5
+}
+
 func (r *Receiver) request(ctx context.Context, m Message) (*http.Request, error) {
 	body, err := json.Marshal(m)
 	if err != nil {

@@ -33,7 +33,8 @@ type Sender struct {
 	receiver *Receiver
 	log      *slog.Logger
 
-	paces map[ledger.Stage]*pace
+	health  *health
+	samples *samples
 	// ending has the leases whose last calls are still open.
 	ending        sync.WaitGroup
 	shelvedReadAt time.Time
@@ -41,14 +42,13 @@ type Sender struct {
 
 // NewSender must be called before the node starts to shelve sales.
 func NewSender(ctx context.Context, l *ledger.Ledger, receiver *Receiver, log *slog.Logger) (*Sender, error) {
-	paces := map[ledger.Stage]*pace{ledger.Waiting: newPace(firstTries), ledger.Retrying: newPace(retries)}
-	return &Sender{ledger: l, receiver: receiver, log: log, paces: paces}, l.StartWebhooks(ctx)
+	return &Sender{ledger: l, receiver: receiver, log: log, health: newHealth()}, l.StartWebhooks(ctx)
 }
 
 // Run sends until ctx ends, and then hands back what it has leased.
 func (s *Sender) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	for stage := range s.paces {
+	for stage := range s.health.paces {
 		loops.Go(func() {
 			worker.Loop(ctx, s.log, "sending webhooks", gatherFor, func(ctx context.Context) (_ bool, err error) {
 				for more := true; more && err == nil; {
@@ -74,20 +74,24 @@ func (s *Sender) step(ctx context.Context, stage ledger.Stage) (more bool, err e
 	// While the receiver is failing few sales get a turn, so none may always be first.
 	rand.Shuffle(len(numbers), func(i, j int) { numbers[i], numbers[j] = numbers[j], numbers[i] })
 	for _, number := range numbers {
-		if !s.paces[stage].ready(ctx) {
+		if !s.health.paces[stage].ready(ctx) {
 			return false, nil
 		}
 		lease, err := s.ledger.LeaseDeliveries(ctx, number, stage, sale.Lasting(leaseFor))
 		if err != nil {
 			return false, err
 		}
-		if lease != nil {
-			events, err := s.deliver(ctx, lease, s.paces[stage])
-			if err != nil {
-				return false, err
-			}
-			more = more || events >= ledger.MaxLeasedEvents/8
+		if lease == nil {
+			continue
 		}
+		events, err := s.deliver(ctx, lease, stage)
+		if err == nil && stage == ledger.Waiting {
+			err = s.scout(ctx, lease)
+		}
+		if err != nil {
+			return false, err
+		}
+		more = more || events >= ledger.MaxLeasedEvents/8
 	}
 	return more, nil
 }
@@ -113,7 +117,8 @@ func (s *Sender) isShelved(number sale.Number) bool {
 
 // deliver returns once it has started the lease's calls, or as many as time allowed, and counts their events.
 // The lease ends in the background, so that an event which the receiver sits on holds up no other.
-func (s *Sender) deliver(ctx context.Context, lease *ledger.Lease, p *pace) (started int, err error) {
+func (s *Sender) deliver(ctx context.Context, lease *ledger.Lease, stage ledger.Stage) (started int, err error) {
+	p := s.health.paces[stage]
 	starting, cancel := context.WithTimeout(ctx, startFor)
 	defer cancel()
 	var (
@@ -140,7 +145,7 @@ func (s *Sender) deliver(ctx context.Context, lease *ledger.Lease, p *pace) (sta
 				one.Seq, one.Through = e.Seq, e.Seq
 				calls.Go(func() {
 					defer p.leave()
-					if err := s.call(ctx, p, messageOf(lease.Sale.Number, e)); err != nil && ctx.Err() != nil {
+					if err := s.call(ctx, stage, messageOf(lease.Sale.Number, e)); err != nil && ctx.Err() != nil {
 						owe(one)
 					} else if err != nil {
 						owe(afterFailure(one, err, s.ledger.Now()))
@@ -163,20 +168,15 @@ func (s *Sender) deliver(ctx context.Context, lease *ledger.Lease, p *pace) (sta
 	return started, err
 }
 
-func (s *Sender) call(ctx context.Context, p *pace, m Message) error {
+func (s *Sender) call(ctx context.Context, stage ledger.Stage, m Message) error {
 	err := s.receiver.Send(ctx, m)
 	switch {
 	case err == nil:
 		metrics.WebhookDelivered.Inc()
-		for _, p := range s.paces {
-			p.failures.Store(0)
-		}
+		s.health.succeeded(m.Type)
 	case ctx.Err() == nil:
 		metrics.WebhookFailed.Inc()
-		// New events go in the log's order, so slowing down for refused holds would keep the payments behind them waiting.
-		if p != s.paces[ledger.Waiting] || !refusesEvent(err) {
-			p.failures.Add(1)
-		}
+		s.health.failed(stage, m.Type, err)
 		s.log.Warn("a webhook was not delivered", "receiver", s.receiver.Origin(), "event", m.ID, "error", err)
 	}
 	return err

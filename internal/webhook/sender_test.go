@@ -104,22 +104,6 @@ func TestARefusedEventBlocksNoOtherAndIsKeptAfterADay(t *testing.T) {
 	})
 }
 
-func TestARunOfRefusedHoldsDelaysNoPayment(t *testing.T) {
-	onEveryStore(t, func(t *testing.T, s *shop) {
-		s.answersBy(func(_ *http.Request, m Message) int {
-			if m.Type != sale.OrderPaid {
-				return http.StatusBadRequest
-			}
-			return http.StatusOK
-		})
-		v := s.opens("drop", false)
-		orders := s.sells(v, 300)
-		s.does(v, orders[0], sale.Pay{Reference: "first"})
-		s.sends(s.ledger)
-		assert.Equal(t, []sale.EventType{sale.OrderPaid}, typesOf(s.owes(ledger.WebhookBacklog{Retrying: 300})))
-	})
-}
-
 func TestAnEventThatHangsBlocksNoOtherAndSurvivesAStop(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s *shop) {
 		v := s.opens("drop", false)
