@@ -155,3 +155,26 @@ func TestAFinishedRehearsalLeavesNoRowAndSparesRealSales(t *testing.T) {
 		kept.counts(sale.Count{Held: 1})
 	})
 }
+
+func TestADiscardedRehearsalsNumberIsNotHandedOutAgain(t *testing.T) {
+	conform(t, func(t *testing.T, s *shop) {
+		spec := specOf(s.id, 1)
+		spec.Rehearsal = true
+		var last sale.Number
+		// Within one second the numbers run ahead of the clock, which then comes up to the last of them.
+		for _, pause := range []sale.Duration{0, 0, 2 * sale.Second, 0} {
+			s.put(spec)
+			v := s.view()
+			require.Greater(t, v.number, last)
+			last = v.number
+			s.steer((*sale.Draft).End)
+			s.drain(func() (bool, error) { return s.Shelve(t.Context(), v, s.Now().Add(sale.Hour)) })
+			s.wait(pause)
+			s.drain(func() (bool, error) { return s.Discard(t.Context()) })
+		}
+		assert.Equal(t, 2, s.rows("sales"), "those that the clock has not passed")
+		s.wait(2 * sale.Second)
+		s.drain(func() (bool, error) { return s.Discard(t.Context()) })
+		assert.Zero(t, s.rows("sales"))
+	})
+}
