@@ -22,6 +22,8 @@ type auditCommand struct {
 	Sale sale.ID `arg:"" optional:"" help:"The sale's id. Without it, all sales."`
 }
 
+func (c *auditCommand) Validate() error { return checkSaleID(c.Sale) }
+
 func (c *auditCommand) Run(ctx context.Context) error {
 	client, err := c.client()
 	if err != nil {

@@ -10,7 +10,6 @@ import (
 
 	"seckill/internal/adminclient"
 	"seckill/internal/export"
-	"seckill/internal/sale"
 )
 
 func init() {
@@ -20,12 +19,12 @@ func init() {
 type exportCommand struct {
 	serverFlags
 	outputFlags
+	saleArg
 
-	Sale     sale.ID `arg:"" help:"The sale's id."`
-	Payments bool    `help:"Export payments in place of orders."`
-	Output   string  `short:"o" placeholder:"FILE" help:"Write a file, which appears whole or not at all. Without it the rows go to standard output, and the totals to standard error."`
-	Force    bool    `help:"Replace FILE if it exists."`
-	Raw      bool    `help:"For programs: no byte order mark, and no apostrophe before text that a spreadsheet would run or change."`
+	Payments bool   `help:"Export payments in place of orders."`
+	Output   string `short:"o" placeholder:"FILE" help:"Write a file, which appears whole or not at all. Without it the rows go to standard output, and the totals to standard error."`
+	Force    bool   `help:"Replace FILE if it exists."`
+	Raw      bool   `help:"For programs: no byte order mark, and no apostrophe before text that a spreadsheet would run or change."`
 }
 
 type exportReport struct {

@@ -92,10 +92,12 @@ type saleArg struct {
 	Sale sale.ID `arg:"" help:"The sale's id."`
 }
 
-// Validate keeps an id such as "." from naming another path.
-func (a *saleArg) Validate() error {
-	if a.Sale != "" && !a.Sale.Valid() {
-		return fmt.Errorf("%q is not a sale's id; see seckill sale list", a.Sale)
+func (a *saleArg) Validate() error { return checkSaleID(a.Sale) }
+
+// checkSaleID keeps an id such as "." from naming another path.
+func checkSaleID(id sale.ID) error {
+	if id != "" && !id.Valid() {
+		return fmt.Errorf("%q is not a sale's id; see seckill sale list", id)
 	}
 	return nil
 }
