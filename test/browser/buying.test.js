@@ -140,6 +140,24 @@ describe("buying", { concurrency: 4 }, () => {
 		await inspect(tab, "refunded");
 	});
 
+	it("offers neither checkout nor cancellation of a transaction's order", async (t) => {
+		const sale = await node.newSale({ checkout_url: `${node.url}/checkout` });
+		const branch = { xid: "x", branch_id: "1" };
+		await Promise.all([sale.buy("own"), sale.steer("tcc/try", { ...branch, buyer: "branch", sku: "a" })]);
+		const tab = await open(browser, t, sale.link("own"));
+		const offered = () => Promise.all([en.checkout, en.cancel].map((name) => button(tab, name).isVisible()));
+		await at(tab, "held");
+		assert.deepEqual(await offered(), [true, true]);
+
+		await tab.goto(sale.link("branch"));
+		await sees(tab, (await sale.orders()).find(({ buyer }) => buyer === "branch").id);
+		await at(tab, "held");
+		assert.deepEqual(await offered(), [false, false]);
+		await inspect(tab, "held-by-transaction");
+		await sale.steer("tcc/confirm", branch);
+		await at(tab, "paid");
+	});
+
 	it("tells reserved from sold out, paused and ended", async (t) => {
 		const sale = await node.newSale({ items: [{ sku: "a", price: 100, stock: 1 }] });
 		const order = await sale.buy("first");
