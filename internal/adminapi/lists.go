@@ -76,7 +76,7 @@ func changeList(w http.ResponseWriter, r *http.Request, body any, change func(dr
 func (s *Server) showList(w http.ResponseWriter, r *http.Request, list string) error {
 	return replyNumberedPage(w, r, "entries",
 		func(after int64, limit int) ([]ledger.ListEntry, error) {
-			return s.Ledger.ListEntries(r.Context(), list, after, limit)
+			return lookUp(r.Context(), s, func() ([]ledger.ListEntry, error) { return s.Ledger.ListEntries(r.Context(), list, after, limit) })
 		},
 		func(e ledger.ListEntry) int64 { return e.Seq })
 }

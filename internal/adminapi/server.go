@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"seckill/internal/engine"
 	"seckill/internal/ledger"
 	"seckill/internal/problem"
@@ -41,11 +43,25 @@ type Server struct {
 	// methods lists what each path takes, for the Allow header.
 	methods map[string][]string
 	logins  loginLimit
+	lookups *semaphore.Weighted
 }
 
 // New returns an HTTP server that is not yet serving.
 func New(options Options) *http.Server {
-	s := &Server{Options: options, mux: http.NewServeMux(), methods: map[string][]string{}}
+	return &http.Server{
+		Handler:           newServer(options).mux,
+		ErrorLog:          slog.NewLogLogger(options.Log.Handler(), slog.LevelWarn),
+		MaxHeaderBytes:    64 << 10,
+		ReadHeaderTimeout: 5 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		// An audit or export of millions of orders takes a while.
+		WriteTimeout: 10 * time.Minute,
+		IdleTimeout:  75 * time.Second,
+	}
+}
+
+func newServer(options Options) *Server {
+	s := &Server{Options: options, mux: http.NewServeMux(), methods: map[string][]string{}, lookups: semaphore.NewWeighted(maxLookups)}
 	s.route("/", func(http.ResponseWriter, *http.Request) error { return problem.For(sale.NotFound) })
 	s.routeHealth()
 	s.routeSales()
@@ -56,16 +72,7 @@ func New(options Options) *http.Server {
 	s.routeFrontDoor()
 	s.routeOperations()
 	s.routeConsole()
-	return &http.Server{
-		Handler:           s.mux,
-		ErrorLog:          slog.NewLogLogger(options.Log.Handler(), slog.LevelWarn),
-		MaxHeaderBytes:    64 << 10,
-		ReadHeaderTimeout: 5 * time.Second,
-		ReadTimeout:       30 * time.Second,
-		// An audit or export of millions of orders takes a while.
-		WriteTimeout: 10 * time.Minute,
-		IdleTimeout:  75 * time.Second,
-	}
+	return s
 }
 
 // A handler returns a *problem.Problem to refuse, or any other error to answer busy.

@@ -72,14 +72,20 @@ func (s *Server) gather(ctx context.Context, v *ledger.View, buyer string) (Time
 		return t, err
 	}
 	t.Orders = orders[max(len(orders)-maxTimelineOrders, 0):]
-	place, found, placeErr := s.FrontDoor.Rooms.Of(v).Place(buyer)
+	place, found, err := s.FrontDoor.Rooms.Of(v).Place(buyer)
+	if err != nil {
+		return t, err
+	}
 	if found {
 		t.Place = &place
 	}
-	payments, paymentsErr := s.Ledger.PaymentsOf(ctx, v, t.Orders)
-	entries, listsErr := s.Ledger.ListEntriesOf(ctx, buyer)
+	payments, err := lookUp(ctx, s, func() ([]sale.Payment, error) { return s.Ledger.PaymentsOf(ctx, v, t.Orders) })
+	if err != nil {
+		return t, err
+	}
+	entries, err := lookUp(ctx, s, func() ([]ledger.ListEntry, error) { return s.Ledger.ListEntriesOf(ctx, buyer) })
 	t.Payments, t.Lists = append([]sale.Payment{}, payments...), append([]ledger.ListEntry{}, entries...)
-	return t, cmp.Or(placeErr, paymentsErr, listsErr)
+	return t, err
 }
 
 func (s *Server) search(ctx context.Context, searches *semaphore.Weighted, v *ledger.View, t *Timeline) (events []sale.Event) {
