@@ -564,7 +564,7 @@ paths:
       parameters: [{$ref: '#/components/parameters/Operator'}]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: '#/components/schemas/Refund'}, example: {reference: re_1, restock: false}}}
+        content: {application/json: {schema: {$ref: '#/components/schemas/Refund'}, example: {payment: pi_1, reference: re_1, restock: false}}}
       responses:
         '200': {description: The order., content: {application/json: {schema: {$ref: '#/components/schemas/Order'}}}}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -2010,10 +2010,13 @@ components:
       additionalProperties: false
       required: [reference]
       properties:
-        reference:
+        payment:
           $ref: '#/components/schemas/Name'
-          description: One that names a refund due settles that payment. Any other refunds the paid order.
-        restock: {type: boolean, default: false, description: Frees the units and the buyer's limit.}
+          description: >-
+            The reference of the payment that was given back. The one that paid the order refunds it, and a refund due
+            leaves it as it is. Without this field the paid order is refunded, unless reference names a refund due.
+        reference: {$ref: '#/components/schemas/Name', description: The provider's id for the refund.}
+        restock: {type: boolean, default: false, description: Frees a paid order's units and the buyer's limit. A refund due ignores it.}
     Branch:
       type: object
       additionalProperties: false
@@ -2294,7 +2297,8 @@ components:
           type: string
           enum:
             [sale.created, sale.changed, sale.paused, sale.resumed, sale.ended, sale.restocked, list.added, list.removed,
-             order.cancelled, order.extended, order.refunded, dead_letter.replayed, dead_letter.removed, webhooks.replayed]
+             order.cancelled, order.extended, order.refunded, payment.refunded, dead_letter.replayed, dead_letter.removed,
+             webhooks.replayed]
         sale: {$ref: '#/components/schemas/SaleId'}
         subject: {type: string, description: 'The order, list, dead letter or event concerned.'}
         differences:

@@ -95,9 +95,9 @@ func (sp *simulatedProvider) keepNotifying(p payment) {
 	}
 }
 
-// refund gives a payment back once, however often it is called.
-func (sp *simulatedProvider) refund(reference string) error {
-	return sp.with(reference, func(p *payment) error {
+// refund gives a payment back once, however often it is called, and returns the refund's id.
+func (sp *simulatedProvider) refund(reference string) (string, error) {
+	return "re_" + reference, sp.with(reference, func(p *payment) error {
 		if !p.Taken {
 			return fmt.Errorf("%s was never paid", reference)
 		}

@@ -51,11 +51,17 @@ func (s *shop) handle(ctx context.Context, e event) error {
 		log.Printf("order %s: a real shop would ship it now", o.ID)
 	case "payment.refund_due":
 		// The money first, then the record. Both are safe to repeat if the second fails.
-		if err := s.provider.refund(reference); err != nil {
+		refundID, err := s.provider.refund(reference)
+		if err != nil {
 			return err
 		}
-		// This must be the payment's reference. Any other would mean a refund of the order itself.
-		return s.seckill.change(ctx, o.ID, "refund", map[string]any{"reference": reference}, &o)
+		// Without payment, this would mean a refund of the order itself.
+		err = s.seckill.change(ctx, o.ID, "refund", map[string]any{"payment": reference, "reference": refundID}, &o)
+		if refused(err, "wrong_state") {
+			log.Printf("order %s: check for a double refund: %v", o.ID, err)
+			return nil
+		}
+		return err
 	}
 	return nil
 }

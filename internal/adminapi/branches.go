@@ -16,7 +16,7 @@ func (s *Server) routeBranches() {
 	s.route("POST /v1/sales/{sale}/tcc/cancel", s.forSale(branchStep[sale.CancelBranch](branches, replyCancelled)))
 }
 
-func branchStep[S sale.Step](branches *engine.Branches, answer func(http.ResponseWriter, sale.Result) error) saleHandler {
+func branchStep[S sale.Step](branches *engine.Branches, answer resultReply) saleHandler {
 	return func(w http.ResponseWriter, r *http.Request, v *ledger.View) error {
 		var step S
 		if err := readBody(w, r, &step); err != nil {
@@ -41,7 +41,7 @@ func replyTried(w http.ResponseWriter, result sale.Result) error {
 	if result.Outcome == sale.Done {
 		return reply(w, http.StatusCreated, result.Order)
 	}
-	return reply(w, http.StatusOK, result.Order)
+	return replyOrder(w, result)
 }
 
 // replyCancelled sends a null order for a branch that never had one.

@@ -21,7 +21,7 @@ func (s *Server) listChanges(w http.ResponseWriter, r *http.Request, number sale
 		if after == 0 {
 			after = math.MaxInt64
 		}
-		return s.Ledger.Changes(r.Context(), number, after, limit)
+		return lookUp(r.Context(), s, func() ([]ledger.ChangeRecord, error) { return s.Ledger.Changes(r.Context(), number, after, limit) })
 	}, func(change ledger.ChangeRecord) int64 { return change.ID })
 }
 
@@ -46,8 +46,11 @@ func (s *Server) recordOrderChange(r *http.Request, v *ledger.View, action sale.
 	case sale.Extend:
 		change.Action, change.Differences = string(sale.OrderExtended), []sale.Difference{{Field: "expires_at", To: action.Until}}
 	case sale.Refund:
-		change.Action = string(sale.OrderRefunded)
-		change.Differences = []sale.Difference{{Field: "reference", To: action.Reference}, {Field: "restock", To: action.Restock}}
+		change.Action = string(sale.PaymentRefunded)
+		change.Differences = []sale.Difference{{Field: "payment", To: result.Payment.Reference}, {Field: "reference", To: action.Reference}}
+		if result.Payment.Outcome == sale.PaidInFull {
+			change.Action, change.Differences = string(sale.OrderRefunded), append(change.Differences, sale.Difference{Field: "restock", To: action.Restock})
+		}
 	default:
 		return
 	}

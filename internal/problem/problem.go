@@ -4,6 +4,7 @@ package problem
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 
@@ -95,6 +96,8 @@ func Check(result sale.Result, err error) error {
 		return nil
 	case result.Cause != nil:
 		return OfInput(result.Cause)
+	case result.Outcome == sale.WrongState && result.Payment != nil:
+		return Because(sale.WrongState, fmt.Sprintf("Payment %q has been refunded already, by refund %q.", result.Payment.Reference, result.Payment.RefundReference))
 	case result.Outcome == sale.WrongState && result.Order.ID.OfBranch() && result.Order.State.Shown() == sale.Held:
 		return Because(sale.WrongState, "The order is held for a transaction of the shop, which will confirm or cancel it.")
 	case result.Outcome == sale.WrongState:

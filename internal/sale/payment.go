@@ -87,38 +87,57 @@ func (d *Draft) whyUnpayable(order Order, payment Payment) string {
 	return string(d.Sale.shortage(d.Sale.Item(order.SKU), order.Quantity, order.AllowListed, d.Tally(order.Buyer)))
 }
 
-// Refund records that the shop gave money back. A reference that names a refund due settles that
-// payment and leaves the order alone. Any other refunds the paid order.
+// Refund records that the shop gave a payment back. That of a paid order refunds the order, and a refund due leaves it alone.
 type Refund struct {
-	Reference string `json:"reference" input:"required"`
-	Restock   bool   `json:"restock"`
+	// Payment is the payment's reference. It is a pointer so that an empty one is refused, and does not mean the paid order.
+	Payment   *string `json:"payment,omitempty"`
+	Reference string  `json:"reference" input:"required"`
+	Restock   bool    `json:"restock"`
 }
 
 func (r Refund) decide(d *Draft, order Order) Result {
 	if err := CheckName("reference", r.Reference); err != nil {
 		return err.Result()
 	}
-	if due := d.findPayment(order.ID, func(p Payment) bool { return p.Outcome == RefundDue && p.Reference == r.Reference }); due != nil {
-		if due.RefundedAt != 0 {
-			return Result{Outcome: Repeated, Order: order}
-		}
-		due.RefundedAt, due.RefundReference = d.now, r.Reference
-		return Result{Outcome: Done, Order: d.become(PaymentRefunded, order, order.State, new(*due))}
+	payment := r.target(d, order.ID)
+	switch {
+	case payment == nil && r.Payment != nil:
+		return BadField("payment", "must be the reference of one of this order's payments").Result()
+	case payment == nil:
+		return Result{Outcome: WrongState, Order: order}
 	}
 
-	state := Refunded
-	if r.Restock {
+	kind, state := OrderRefunded, Refunded
+	if payment.Outcome == RefundDue {
+		kind, state = PaymentRefunded, order.State
+	} else if r.Restock {
 		state = Returned
 	}
-	paid := d.findPayment(order.ID, func(p Payment) bool { return p.Outcome == PaidInFull })
 	switch {
-	case paid != nil && order.State == Paid:
-		paid.RefundedAt, paid.RefundReference = d.now, r.Reference
-		return Result{Outcome: Done, Order: d.become(OrderRefunded, order, state, new(*paid))}
-	case paid == nil || paid.RefundReference != r.Reference:
-		return Result{Outcome: WrongState, Order: order}
+	case payment.RefundedAt == 0:
+		payment.RefundedAt, payment.RefundReference = d.now, r.Reference
+		refunded := new(*payment)
+		return Result{Outcome: Done, Order: d.become(kind, order, state, refunded), Payment: refunded}
+	case payment.RefundReference != r.Reference && !r.namesDue(*payment):
+		return Result{Outcome: WrongState, Order: order, Payment: new(*payment)}
 	case order.State != state:
 		return Result{Outcome: KeyReused}
 	}
-	return Result{Outcome: Repeated, Order: order}
+	return Result{Outcome: Repeated, Order: order, Payment: new(*payment)}
 }
+
+// target is the payment named. Where none is, it is the refund due that has the reference,
+// then the payment that this refund has already given back, and last the one that paid the order.
+func (r Refund) target(d *Draft, order OrderID) *Payment {
+	if r.Payment != nil {
+		return d.findPayment(order, func(p Payment) bool { return p.Reference == *r.Payment })
+	}
+	return cmp.Or(
+		d.findPayment(order, r.namesDue),
+		d.findPayment(order, func(p Payment) bool { return p.RefundReference == r.Reference }),
+		d.findPayment(order, func(p Payment) bool { return p.Outcome == PaidInFull }),
+	)
+}
+
+// namesDue reports whether the reference is that of a refund due, and not of the refund itself.
+func (r Refund) namesDue(p Payment) bool { return p.Outcome == RefundDue && p.Reference == r.Reference }

@@ -150,3 +150,50 @@ func TestARefundFreesUnitsAndLimitOnlyWithRestock(t *testing.T) {
 	s.pays("omar", Pay{Reference: "again"}, "already_paid")
 	s.buys("omar", Done)
 }
+
+func TestARefundThatNamesASecondPaymentLeavesTheOrderPaid(t *testing.T) {
+	s := newStory(t)
+	s.buys("mei", Done)
+	s.pays("mei", Pay{Reference: "first"}, "")
+	s.pays("mei", Pay{Reference: "second"}, "already_paid")
+
+	refund := Refund{Payment: new("second"), Reference: "re_2", Restock: true}
+	given := s.does("mei", refund, Done).Payment
+	assert.Equal(t, []any{"second", "re_2", s.now}, []any{given.Reference, given.RefundReference, given.RefundedAt})
+	for _, repeat := range []Refund{refund, {Reference: "re_2"}, {Reference: "second"}} {
+		assert.Equal(t, given, s.does("mei", repeat, Repeated).Payment)
+	}
+	s.does("mei", Refund{Payment: new("second"), Reference: "re_3"}, WrongState)
+	s.has("mei", Paid)
+	s.shows(Open, 9)
+}
+
+func TestARefundThatNamesThePayingPaymentRefundsTheOrder(t *testing.T) {
+	s := newStory(t)
+	s.buys("mei", Done)
+	s.pays("mei", Pay{Reference: "first"}, "")
+	s.pays("mei", Pay{Reference: "1001"}, "already_paid")
+
+	// A provider may number its refunds and its payments alike.
+	refund := Refund{Payment: new("first"), Reference: "1001", Restock: true}
+	s.does("mei", refund, Done)
+	s.does("mei", refund, Repeated)
+	s.does("mei", Refund{Payment: new("first"), Reference: "1001"}, KeyReused)
+	s.does("mei", Refund{Payment: new("first"), Reference: "1002", Restock: true}, WrongState)
+	s.has("mei", Refunded)
+	s.shows(Open, 10)
+	s.does("mei", Refund{Payment: new("1001"), Reference: "1002"}, Done)
+	s.shows(Open, 10)
+}
+
+func TestARefundOfAPaymentThatTheOrderLacksIsRefused(t *testing.T) {
+	s := newStory(t)
+	s.buys("mei", Done)
+	s.buys("omar", Done)
+	s.pays("mei", Pay{Reference: "hers"}, "")
+	s.pays("omar", Pay{Reference: "his"}, "")
+	for _, payment := range []string{"", "his", "Hers"} {
+		assert.Equal(t, "payment", s.does("mei", Refund{Payment: &payment, Reference: "r"}, Invalid).Cause.Field)
+	}
+	s.has("mei", Paid)
+}

@@ -168,8 +168,36 @@ describe("the console", { concurrency: 3, timeout: 600_000 }, () => {
 		await press(tab, en.lookUp);
 		await sees(tab, en.verdicts.refund_due);
 		await inspect(tab, "console-buyer");
-		await answer(tab, en.recordRefund, {});
+		await answer(tab, en.recordRefund, { [en.refundReference]: "re_short" });
 		await sees(tab, en.events["payment.refunded"]);
+	});
+
+	it("records the refund of the payment chosen", async (t) => {
+		const sale = await node.newSale();
+		const order = await sale.buy("twice");
+		for (const reference of ["pi_1", "pi_2"]) await node.admin("POST", `/v1/orders/${order.id}/pay`, { reference });
+		const tab = await enter(t, `sale/${sale.id}/buyers?q=twice`);
+		await press(tab.getByRole("row", { name: "pi_2" }), en.recordRefund);
+		await type(tab, { [en.refundReference]: "re_2" });
+		await press(tab, en.save);
+		await sees(tab, en.events["payment.refunded"]);
+		await sees(tab, en.verdicts.paid);
+		await inspect(tab, "console-paid-twice");
+		await answer(tab, en.recordRefund, { [en.refundReference]: "re_1" });
+		await sees(tab, en.verdicts.refunded);
+		const { payments } = await node.admin("GET", `/v1/sales/${sale.id}/payments`);
+		assert.deepEqual(
+			payments.map((payment) => payment.refund_reference),
+			["re_1", "re_2"],
+		);
+	});
+
+	it("offers no cancellation of a transaction's order", async (t) => {
+		const sale = await node.newSale();
+		await sale.steer("tcc/try", { xid: "x", branch_id: "1", buyer: "branch", sku: "a" });
+		const tab = await enter(t, `sale/${sale.id}/buyers?q=branch`);
+		await button(tab, en.extendHold).waitFor();
+		assert.equal(await button(tab, en.cancelOrder).count(), 0);
 	});
 
 	it("raises the alarm for what only a larger deployment can suffer", async (t) => {

@@ -118,7 +118,7 @@ describe("the example shop", { concurrency: 2, timeout: 300_000 }, () => {
 		await inspect(tab, "shop-refunded");
 		const [payment, ...others] = await payments(sale);
 		assert.deepEqual([payment.outcome, payment.reason, others], ["refund_due", "sold_out", []]);
-		assert.ok(payment.refunded_at);
+		assert.equal(payment.refund_reference, `re_${payment.reference}`);
 		assert.match(await (await visit(`/provider/${payment.reference}`)).text(), /<h1>Refunded/);
 	});
 

@@ -48,6 +48,7 @@ func recordsEachChangeOnce(n *node) {
 	n.must("POST "+shops+"/extend", `{"until":"`+until+`"}`, shop)
 	n.must("POST "+shops+"/cancel", "", shop)
 	n.must("POST "+paid+"/pay", `{"reference":"pi_1"}`, mei)
+	n.must("POST "+paid+"/pay", `{"reference":"pi_2"}`, shop)
 	for _, step := range [][2]string{
 		{"POST /v1/sales/drop/pause"},
 		{"POST /v1/sales/drop/resume"},
@@ -55,6 +56,7 @@ func recordsEachChangeOnce(n *node) {
 		{"PUT /v1/sales/drop", spec(5, `,"message":"<b>稍候","queue":{"admit_per_second":9}`)},
 		{"POST " + cancelled + "/extend", `{"until":"` + until + `"}`},
 		{"POST " + cancelled + "/cancel"},
+		{"POST " + paid + "/refund", `{"payment":"pi_2","reference":"re_2"}`},
 		{"POST " + paid + "/refund", `{"reference":"re_1"}`},
 	} {
 		for range 2 {
@@ -77,11 +79,12 @@ func recordsEachChangeOnce(n *node) {
 		"mei/console sale.changed [{message <nil> <b>稍候} {queue.admit_per_second <nil> 9} {queue.turn <nil> 3m}]",
 		"mei/console order.extended [{expires_at <nil> " + until + "}]",
 		"mei/console order.cancelled []",
-		"mei/console order.refunded [{reference <nil> re_1} {restock <nil> false}]",
+		"mei/console payment.refunded [{payment <nil> pi_2} {reference <nil> re_2}]",
+		"mei/console order.refunded [{payment <nil> pi_1} {reference <nil> re_1} {restock <nil> false}]",
 		"mei/console list.added [{entries <nil> 1} {buyer <nil> bot} {note <nil> scripted}]",
 		"risk/api list.removed [{entries <nil> 1} {buyer <nil> bot}]",
 		"奥马尔 100%/command sale.ended []",
 	}
 	assert.Equal(t, want, n.changes("/v1/changes"))
-	assert.Equal(t, slices.Concat(want[:8], want[10:]), n.changes("/v1/sales/drop/changes"))
+	assert.Equal(t, slices.Concat(want[:9], want[11:]), n.changes("/v1/sales/drop/changes"))
 }

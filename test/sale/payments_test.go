@@ -96,6 +96,30 @@ func TestWrongAndSecondPaymentsAreListedAsRefundsDue(t *testing.T) {
 	})
 }
 
+func TestADoublePaymentIsGivenBackUnderTheProvidersRefundID(t *testing.T) {
+	onEveryShape(t, func(t *testing.T, s *site) {
+		d := s.sell(t, nil)
+		order := d.buys("mei")
+		d.pay(order, "pi_1")
+		d.pay(order, "pi_2")
+		refund := func(payment, reference string) answer {
+			return d.change(order, "refund", fields{"payment": payment, "reference": reference, "restock": true})
+		}
+		assert.Equal(t, "payment", refund("pi_3", "re_2").Field)
+		assert.Equal(t, "payment", refund("", "re_2").Field)
+		assert.Equal(t, words{"paid": 5}, wordsOf(atOnce(5, func(int) answer { return refund("pi_2", "re_2") })))
+		again := refund("pi_2", "re_3")
+		assert.Equal(t, "wrong_state", again.Code)
+		assert.Contains(t, again.Body, "re_2")
+		d.has(units{Available: 9, Sold: 1})
+
+		assert.Equal(t, "refunded", refund("pi_1", "re_1").State)
+		d.has(units{Available: 10})
+		assert.Regexp(t, `"reference":"pi_1".*"refund_reference":"re_1".*"reference":"pi_2".*"refund_reference":"re_2"`, s.admin("GET", d.path+"/payments", "").Body)
+		assert.True(t, s.admin("GET", d.path+"/audit", "").OK)
+	})
+}
+
 func TestARefundPutsTheUnitBackOnSaleOnlyWithRestock(t *testing.T) {
 	onEveryShape(t, func(t *testing.T, s *site) {
 		d := s.sell(t, fields{"items": stock(2)})

@@ -29,18 +29,19 @@ function orderActions({ id, state, expires_at }) {
 	function cancel() {
 		ask(words.cancelOrder, quiet(words.cancelWarning), () => change(id, "cancel"), submitButton(words.cancelOrder, "danger solid"));
 	}
-	function refund() {
-		const fields = [quiet(words.refundNote), field("reference", words.refundReference), checkbox("restock", words.refundRestock)];
-		ask(words.recordRefund, fields, (data) => change(id, "refund", { reference: textOf(data, "reference"), restock: data.has("restock") }));
-	}
-	if (state === "held") return [button(words.extendHold, extend), button(words.cancelOrder, cancel, "danger")];
-	return state === "paid" && button(words.recordRefund, refund);
+	// An order whose id starts with T belongs to one of the shop's transactions, which alone may cancel it.
+	return state === "held" && [button(words.extendHold, extend), !id.startsWith("T") && button(words.cancelOrder, cancel, "danger")];
 }
 
 /** @type {(payment: Payment) => Child} */
-function paymentActions({ order, reference, outcome, refunded_at }) {
-	const settle = () => ask(words.recordRefund, quiet(words.refundNote), () => change(order, "refund", { reference }));
-	return outcome === "refund_due" && !refunded_at && button(words.recordRefund, settle);
+function paymentActions({ order, reference: payment, outcome, refunded_at }) {
+	function refund() {
+		const restock = outcome === "paid" && checkbox("restock", words.refundRestock);
+		ask(words.recordRefund, [quiet(words.refundNote), field("reference", words.refundReference), restock], (data) =>
+			change(order, "refund", { payment, reference: textOf(data, "reference"), restock: data.has("restock") }),
+		);
+	}
+	return !refunded_at && button(words.recordRefund, refund);
 }
 
 /** @type {<T>(title: string, headings: string[], entries: T[], row: (entry: T) => Child[], actions: (entry: T) => Child) => Child} */
