@@ -95,6 +95,25 @@ func TestAFloodOfOneViolationHidesNoOther(t *testing.T) {
 	assert.True(t, report.Kept(audit.NoOversell))
 }
 
+func TestEveryOrderOfARunIsChecked(t *testing.T) {
+	for damage, want := range map[string]string{
+		`DELETE FROM orders WHERE seq = 5`:                     "made at event 5, which is gone",
+		`UPDATE orders SET expires_at = 1 WHERE seq = 5`:       "expires_at",
+		`UPDATE events SET order_seq = 4 WHERE order_seq = 3`:  "jumps from 2 to 4",
+		`UPDATE events SET seq = 1 << 60 WHERE order_seq = 3`:  "jumps from 2 to",
+		`UPDATE events SET state = 'paid' WHERE order_seq = 3`: `last event says "paid"`,
+	} {
+		s := newShop(t, openSQLite)
+		s.put(sale.ItemSpec{SKU: "a", Price: 1, Stock: 10})
+		s.sells(10)
+		require.True(t, s.audit(0).OK)
+		// The sale's second event, which changed its items, comes before the run.
+		_, err := s.db.Exec(damage)
+		require.NoError(t, err)
+		assert.Contains(t, fmt.Sprint(lines(s.audit(0))), want, damage)
+	}
+}
+
 func TestAnUnknownSaleIsNotAPass(t *testing.T) {
 	s := newShop(t, openSQLite)
 	assert.ErrorIs(t, s.ledger.Report(t.Context(), func(tx *sql.Tx) error {

@@ -6,6 +6,10 @@ import (
 	"unique"
 )
 
+// maxRun is far above what one transaction makes. It keeps a damaged row from being followed for hours.
+const maxRun = 1 << 16
+
+// event is a row of the log. One with an empty was makes all orders from orderSeq to seq.
 type event struct {
 	seq, mark, at, orderSeq, expiresAt int64
 	kind, was, state                   string
@@ -17,21 +21,31 @@ func (r *recount) readEvents(ctx context.Context) error {
 	var last, changes, restocks int64
 	err := r.each(ctx, `SELECT seq, mark, type, at, order_seq, was, state, expires_at, detail FROM events WHERE sale = ? ORDER BY seq`,
 		[]any{&e.seq, &e.mark, &e.kind, &e.at, &e.orderSeq, &e.was, &e.state, &e.expiresAt, &e.detail}, func() {
-			r.report.Totals.Events++
-			if e.seq != last+1 {
-				r.broken(NoLostOrder, "the event log jumps from %d to %d", last, e.seq)
+			first, isRun := e.seq, e.was == "" && e.orderSeq > 0 && e.orderSeq < e.seq && e.seq-e.orderSeq < maxRun
+			if isRun {
+				first = e.orderSeq
 			}
+			if first != last+1 {
+				r.broken(NoLostOrder, "the event log jumps from %d to %d", last, first)
+			}
+			r.report.Totals.Events += e.seq - first + 1
 			last = e.seq
-			if e.orderSeq != 0 {
+			switch {
+			case isRun:
+				for e.seq = first; e.seq <= last; e.seq++ {
+					e.orderSeq = e.seq
+					r.followOrder(&e)
+				}
+			case e.orderSeq != 0:
 				r.followOrder(&e)
 				r.followPayment(&e)
-				return
+			default:
+				changes++
+				if e.kind == "sale.restocked" {
+					restocks++
+				}
+				r.followSale(&e)
 			}
-			changes++
-			if e.kind == "sale.restocked" {
-				restocks++
-			}
-			r.followSale(&e)
 		})
 	if last != r.sale.seq || e.mark != r.sale.mark {
 		r.broken(NoLostOrder, "the event log ends at %d with mark %d, but the sale is at %d with mark %d", last, e.mark, r.sale.seq, r.sale.mark)

@@ -1,8 +1,11 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"maps"
+	"slices"
 
 	"seckill/internal/sale"
 )
@@ -36,32 +39,41 @@ const historyChunk = 20_000
 // The log has no index by order, which every purchase would pay for. So this reads from an order's first event
 // and stops at the one that explains its state. After an error it returns what it has found.
 func (l *Ledger) HistoryOf(ctx context.Context, v *View, orders []sale.Order) (history []sale.Event, err error) {
+	defer func() { slices.SortFunc(history, func(a, b sale.Event) int { return cmp.Compare(a.Seq, b.Seq) }) }()
 	unexplained := map[int64]sale.Order{}
+	search := func(read func(*sql.Tx) ([]sale.Event, error)) error {
+		return l.Report(ctx, func(tx *sql.Tx) error {
+			events, err := read(tx)
+			for _, event := range events {
+				if order, open := unexplained[event.Order.Seq]; open {
+					history = append(history, event)
+					if event.Order.State == order.State && event.Order.ExpiresAt == order.ExpiresAt {
+						delete(unexplained, order.Seq)
+					}
+				}
+			}
+			return err
+		})
+	}
 	for next, end := int64(0), v.Cursor().Seq; next <= end && len(orders)+len(unexplained) > 0; next += historyChunk {
 		if len(unexplained) == 0 {
 			next = orders[0].Seq
 		}
 		for ; len(orders) > 0 && orders[0].Seq < next+historyChunk; orders = orders[1:] {
-			unexplained[orders[0].Seq] = orders[0]
+			first := orders[0].Seq
+			unexplained[first] = orders[0]
+			if err := search(func(tx *sql.Tx) ([]sale.Event, error) { return readEvents(ctx, tx, v.Sale(), first, first) }); err != nil {
+				return history, err
+			}
 		}
-		args := []any{next, next + historyChunk}
-		for seq := range unexplained {
-			args = append(args, seq)
+		if len(unexplained) == 0 {
+			continue
 		}
-		var events []sale.Event
-		if err := l.Report(ctx, func(tx *sql.Tx) (err error) {
-			events, err = readEvents(ctx, tx, v.Sale(), `e.seq >= ? AND e.seq < ? AND e.order_seq IN `+placeholders(len(unexplained)), args...)
-			return err
+		args := slices.Concat([]any{next, next + historyChunk}, anys(slices.Collect(maps.Keys(unexplained))))
+		if err := search(func(tx *sql.Tx) ([]sale.Event, error) {
+			return readEventRows(ctx, tx, v.Sale(), `e.seq >= ? AND e.seq < ? AND e.was <> '' AND e.order_seq IN `+placeholders(len(unexplained)), args...)
 		}); err != nil {
 			return history, err
-		}
-		for _, event := range events {
-			if order, open := unexplained[event.Order.Seq]; open {
-				history = append(history, event)
-				if event.Order.State == order.State && event.Order.ExpiresAt == order.ExpiresAt {
-					delete(unexplained, order.Seq)
-				}
-			}
 		}
 	}
 	return history, nil

@@ -51,9 +51,9 @@ type dialect struct {
 	forUpdate string
 	// soleWriter says that no other process writes, so views need no read to be current.
 	soleWriter bool
-	// fixedShapes limits inserts to a few row counts, so that their prepared statements can be kept.
-	fixedShapes bool
-	snapshot    *sql.TxOptions
+	// keepsStatements limits inserts to a few row counts, and has their rows share values as ?1, ?2 and so on.
+	keepsStatements bool
+	snapshot        *sql.TxOptions
 	// retryable errors have rolled the transaction back, and running it again may succeed.
 	retryable func(error) bool
 	duplicate func(error) bool

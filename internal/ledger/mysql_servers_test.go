@@ -130,7 +130,8 @@ func TestRunningNodesConvergeOnARestoredBackup(t *testing.T) {
 func TestAHalfRestoredLedgerTakesNoWrites(t *testing.T) {
 	s, db := mysqlShop(t)
 	s.sell(5)
-	s.buy("mei", "lost")
+	s.buy("mei")
+	s.buy("lost")
 	_, err := db.DB.Exec(`DELETE FROM events WHERE seq > 2`)
 	require.NoError(t, err)
 	other := s.anotherNode()
@@ -139,6 +140,54 @@ func TestAHalfRestoredLedgerTakesNoWrites(t *testing.T) {
 		assert.ErrorContains(t, err, "restore")
 	}
 	assert.Equal(t, 2, s.rows("events"))
+}
+
+// A plan that read on to the end of the log would make catching up quadratic.
+func TestAPageOfEventsReadsOnlyItsOwnRows(t *testing.T) {
+	s, _ := mysqlShop(t)
+	s.sell(1000)
+	s.buy(crowd("b", 1000)...)
+	s.wait(hold + grace)
+	s.expire(0)
+	require.Greater(t, s.rows("events"), 2000)
+	require.NoError(t, s.Report(t.Context(), func(tx *sql.Tx) error {
+		rowsRead := func() (rows int) {
+			require.NoError(t, tx.QueryRow(`SHOW SESSION STATUS LIKE 'Handler_read_next'`).Scan(new(string), &rows))
+			return rows
+		}
+		for _, from := range []int64{500, 1500} {
+			before := rowsRead()
+			events, err := readEvents(t.Context(), tx, s.view().Sale(), from, from+9)
+			require.NoError(t, err)
+			assert.Len(t, events, 10)
+			assert.Less(t, rowsRead()-before, 30)
+		}
+		return nil
+	}))
+}
+
+func TestAReaderTakesThisNodesCommitFromMemoryOnlyIfTheLedgerHasIt(t *testing.T) {
+	s, db := mysqlShop(t)
+	s.sell(5)
+	reader := s.anotherNode()
+	v, from := reader.view(), s.view().Cursor()
+	s.buy("mei")
+	events, err := s.Events(t.Context(), s.view(), from, 10)
+	require.NoError(t, err)
+	// Only a reader that goes to the database sees this.
+	_, err = db.DB.Exec(`UPDATE orders SET quantity = 2`)
+	require.NoError(t, err)
+
+	v.committing.Store(&commit{from: from, to: events[0].Cursor, events: events})
+	require.NoError(t, reader.RefreshAll(t.Context()))
+	assert.EqualValues(t, 1, v.Sale().Counts[0].Held)
+
+	failed := events[0]
+	failed.Cursor, failed.Order.ID, failed.Order.Quantity = sale.Cursor{Seq: failed.Seq + 1, Mark: 1}, "never stored", 3
+	v.committing.Store(&commit{from: v.Cursor(), to: failed.Cursor, events: []sale.Event{failed}})
+	s.buy("omar")
+	require.NoError(t, reader.RefreshAll(t.Context()))
+	assert.EqualValues(t, 2, v.Sale().Counts[0].Held)
 }
 
 func TestACommitWhoseReplyWasLostIsFoundByTheRepeat(t *testing.T) {

@@ -49,7 +49,7 @@ func (l *Ledger) EventPage(ctx context.Context, v *View, after sale.Cursor, limi
 	var lost bool
 	err = l.Report(ctx, func(tx *sql.Tx) (err error) {
 		if after.Mark == 0 {
-			events, err = readEvents(ctx, tx, v.Sale(), `e.seq > ? AND e.seq <= ?`, after.Seq, after.Seq+int64(limit))
+			events, err = readEvents(ctx, tx, v.Sale(), after.Seq+1, after.Seq+int64(limit))
 		} else {
 			events, lost, err = readEventsAfter(ctx, tx, v.Sale(), after, limit)
 		}

@@ -40,9 +40,16 @@ func (l *Ledger) Refresh(ctx context.Context, ids []sale.ID, numbers []sale.Numb
 	for _, number := range numbers {
 		known = append(known, l.ViewOf(number))
 	}
-	// No sale has an empty id or the number 0; they keep the lists from being empty.
-	where := `id IN ` + placeholders(len(ids)+1) + ` OR number IN ` + placeholders(len(numbers)+1)
-	return l.refresh(ctx, known, where, slices.Concat([]any{""}, anys(ids), []any{0}, anys(numbers)))
+	// No sale has the number 0, which keeps the list from being empty.
+	if len(numbers) == 0 {
+		numbers = []sale.Number{0}
+	}
+	// A rush asks for one number, hundreds of times a second, and a lone key needs no query plan.
+	where := `number IN ` + placeholders(len(numbers))
+	if len(ids) > 0 {
+		where += ` OR id IN ` + placeholders(len(ids))
+	}
+	return l.refresh(ctx, known, where, slices.Concat(anys(numbers), anys(ids)))
 }
 
 // RefreshAll is Refresh for every sale that is live, in the ledger or on this node.
@@ -96,6 +103,10 @@ func (l *Ledger) update(ctx context.Context, v *View, h head) error {
 		if err := l.reload(ctx, v); err != nil {
 			return err
 		}
+	}
+	// The mark proves that this node's write is in, before its writer has heard so. It need not be read back.
+	if own := v.committing.Load(); own != nil && own.to == h.cursor {
+		v.advance(own.from, own.events, !l.dialect.soleWriter)
 	}
 	for current, reloads := v.Cursor() == h.cursor, 0; !current; {
 		var lost bool

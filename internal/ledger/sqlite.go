@@ -43,11 +43,11 @@ func OpenSQLite(ctx context.Context, path string, options Options) (*Ledger, err
 		following: newPool("follow", sql.OpenDB(reads), 4, options.Log),
 		reporting: newPool("report", sql.OpenDB(reads), 4, options.Log),
 		dialect: &dialect{
-			name:        "sqlite",
-			types:       strings.NewReplacer("{name}", "TEXT", "{document}", "BLOB", "{clustered}", "WITHOUT ROWID"),
-			soleWriter:  true,
-			fixedShapes: true,
-			retryable:   func(error) bool { return false },
+			name:            "sqlite",
+			types:           strings.NewReplacer("{name}", "TEXT", "{document}", "BLOB", "{clustered}", "WITHOUT ROWID"),
+			soleWriter:      true,
+			keepsStatements: true,
+			retryable:       func(error) bool { return false },
 			duplicate: func(err error) bool {
 				failure, ok := errors.AsType[*sqlite.Error](err)
 				return ok && (failure.Code() == sqlite3.SQLITE_CONSTRAINT_UNIQUE || failure.Code() == sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY)

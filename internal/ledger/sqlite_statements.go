@@ -7,8 +7,8 @@ import (
 	"fmt"
 )
 
-// The writer's statements come in a few dozen shapes. Any beyond this many are parsed each time.
-const maxKeptStatements = 256
+// The writer's statements come in about a hundred shapes. Any beyond this many are parsed each time.
+const maxKeptStatements = 512
 
 // statementKeeper makes connections that keep their prepared statements.
 // Parsing a many-row INSERT costs SQLite more than running it.
@@ -41,7 +41,9 @@ func (k statementKeeper) Connect(ctx context.Context) (driver.Conn, error) {
 	return &keepingConn{sqliteConn: full, kept: map[string]driver.Stmt{}}, nil
 }
 
+// ExecContext lets a statement finish. Each is brief, and the driver would start a goroutine to interrupt it.
 func (c *keepingConn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	ctx = context.WithoutCancel(ctx)
 	if statement := c.keep(ctx, query, args); statement != nil {
 		return statement.(driver.StmtExecContext).ExecContext(ctx, args)
 	}
@@ -52,7 +54,7 @@ func (c *keepingConn) ExecContext(ctx context.Context, query string, args []driv
 func (c *keepingConn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
 	if len(args) == 1 {
 		if statement := c.keep(ctx, query, args); statement != nil {
-			return statement.(driver.StmtQueryContext).QueryContext(ctx, args)
+			return statement.(driver.StmtQueryContext).QueryContext(context.WithoutCancel(ctx), args)
 		}
 	}
 	return c.sqliteConn.QueryContext(ctx, query, args)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"math/bits"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -33,7 +35,9 @@ func placeholders(n int) string { return "(?" + strings.Repeat(",?", n-1) + ")" 
 // rowBatch gathers rows for many-row statements.
 type rowBatch struct {
 	// into is the statement up to VALUES.
-	into  string
+	into string
+	// alike is how many leading columns often have one value in all rows. They must be comparable.
+	alike int
 	width int
 	args  []any
 }
@@ -48,19 +52,55 @@ const (
 	maxRowsPerStatement = 1024
 	// Larger prepared statements hold more memory and run no faster.
 	maxRowsPerKeptStatement = 64
+	// Smaller statements gain too little from shared values to be kept in more shapes.
+	minRowsToShare = 8
 )
 
 func (b *rowBatch) exec(ctx context.Context, tx *sql.Tx, d *dialect) error {
 	for args := b.args; len(args) > 0; {
-		rows := min(len(args)/b.width, maxRowsPerStatement)
-		if d.fixedShapes {
-			rows = min(1<<(bits.Len(uint(rows))-1), maxRowsPerKeptStatement)
+		rows, shared := min(len(args)/b.width, maxRowsPerStatement), 0
+		if d.keepsStatements {
+			if rows = min(1<<(bits.Len(uint(rows))-1), maxRowsPerKeptStatement); rows >= minRowsToShare {
+				shared = b.sharedColumns(args[:rows*b.width])
+			}
 		}
-		row := placeholders(b.width)
-		if _, err := tx.ExecContext(ctx, b.into+" VALUES "+row+strings.Repeat(","+row, rows-1), args[:rows*b.width]...); err != nil {
+		if _, err := tx.ExecContext(ctx, b.statement(rows, shared), b.withoutRepeats(args[:rows*b.width], shared)...); err != nil {
 			return err
 		}
 		args = args[rows*b.width:]
 	}
 	return nil
+}
+
+// sharedColumns counts the leading columns in which all rows agree.
+func (b *rowBatch) sharedColumns(args []any) int {
+	shared := b.alike
+	for row := range slices.Chunk(args, b.width) {
+		for column := range shared {
+			if row[column] != args[column] {
+				shared = column
+				break
+			}
+		}
+	}
+	return shared
+}
+
+// statement has each row take its shared columns from the first, by number.
+func (b *rowBatch) statement(rows, shared int) string {
+	row := "("
+	for column := range shared {
+		row += "?" + strconv.Itoa(column+1) + ","
+	}
+	row += placeholders(b.width - shared)[1:]
+	return b.into + " VALUES " + row + strings.Repeat(","+row, rows-1)
+}
+
+// withoutRepeats drops the shared columns of every row but the first, in place.
+func (b *rowBatch) withoutRepeats(args []any, shared int) []any {
+	kept := args[:shared]
+	for row := range slices.Chunk(args, b.width) {
+		kept = append(kept, row[shared:]...)
+	}
+	return kept
 }

@@ -4,51 +4,14 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
 
 	"seckill/internal/sale"
 )
 
-const orderColumns = ` INTO orders (sale, seq, id, buyer, sku, quantity, amount, state, reason, allow_listed, created_at, expires_at)`
-
 // store writes a draft's events and all that they imply. before is the sale as the draft found it.
 func (l *Ledger) store(ctx context.Context, tx *sql.Tx, before *sale.Sale, draft *sale.Draft, standing standing) error {
-	// REPLACE is the one many-row update that both dialects spell alike.
-	var (
-		events   = rowBatch{into: `INSERT INTO events (sale, seq, mark, type, at, order_seq, was, state, expires_at, detail)`}
-		created  = rowBatch{into: `INSERT` + orderColumns}
-		changed  = rowBatch{into: `REPLACE` + orderColumns}
-		payments = rowBatch{into: `REPLACE INTO payments (sale, order_seq, reference, seq, amount, currency, outcome, reason,
-			received_at, refunded_at, refund_reference)`}
-		items = rowBatch{into: `REPLACE INTO items (sale, sku, stock, restocked, held, sold)`}
-	)
 	after := &draft.Sale
-	var number, mark, at any = int64(after.Number), draft.Cursor.Mark, int64(draft.Events[0].At)
-	firstSeq := draft.Events[0].Seq
-	events.args = make([]any, 0, 10*len(draft.Events))
-
-	for i := range draft.Events {
-		e := &draft.Events[i]
-		o := &e.Order
-		detail, err := detailOf(e)
-		if err != nil {
-			return err
-		}
-		var state, expiresAt, orderSeq any = string(o.State), int64(o.ExpiresAt), o.Seq
-		events.add(number, e.Seq, mark, string(e.Type), at, orderSeq, string(e.Was), state, expiresAt, detail)
-		if draft.Final(i) {
-			orders := &changed
-			if o.Seq >= firstSeq {
-				orders = &created
-			}
-			orders.add(number, orderSeq, string(o.ID), o.Buyer, o.SKU, o.Quantity, o.Amount, state, string(o.Reason), o.AllowListed,
-				int64(o.CreatedAt), expiresAt)
-		}
-		if p := e.Payment; p != nil {
-			payments.add(number, p.OrderSeq, p.Reference, p.Seq, p.Amount, p.Currency, string(p.Outcome), p.Reason,
-				int64(p.ReceivedAt), int64(p.RefundedAt), p.RefundReference)
-		}
-	}
-
 	steered := after.Version != before.Version
 	if steered {
 		if err := storeSpec(ctx, tx, after); err != nil {
@@ -58,34 +21,75 @@ func (l *Ledger) store(ctx context.Context, tx *sql.Tx, before *sale.Sale, draft
 			return err
 		}
 	}
-	for i, count := range after.Counts {
-		if steered || count != before.Counts[i] {
-			items.add(number, after.Items[i].SKU, after.Items[i].Stock, count.Restocked, count.Held, count.Sold)
-		}
+	events, err := eventRows(draft)
+	if err != nil {
+		return err
 	}
-	for _, batch := range []*rowBatch{&items, &created, &changed, &payments, &events} {
+	created, changed := orderRows(draft)
+	for _, batch := range []*rowBatch{itemRows(before, after), created, changed, paymentRows(draft), events} {
 		if err := batch.exec(ctx, tx, l.dialect); err != nil {
 			return err
 		}
 	}
 
 	// A shelved sale goes back into memory if it may sell again, or has an order that its index lacks.
-	if steered || after.Orders != before.Orders {
-		standing = live
+	revive := ""
+	if standing != live && (steered || after.Orders != before.Orders) {
+		revive = `, standing = 'live'`
 	}
-	_, err := tx.ExecContext(ctx, `UPDATE sales SET seq = ?, mark = ?, orders = ?, open_holds = ?, allow_list_units = ?, standing = ? WHERE number = ?`,
-		draft.Cursor.Seq, mark, after.Orders, after.OpenHolds, after.AllowListUnits, string(standing), number)
+	_, err = tx.ExecContext(ctx, `UPDATE sales SET seq = ?, mark = ?, orders = ?, open_holds = ?, allow_list_units = ?`+revive+` WHERE number = ?`,
+		draft.Cursor.Seq, draft.Cursor.Mark, after.Orders, after.OpenHolds, after.AllowListUnits, int64(after.Number))
 	return err
 }
 
-func detailOf(e *sale.Event) (any, error) {
-	switch {
-	case e.Sale != nil:
-		return json.Marshal(e.Sale)
-	case e.Payment != nil:
-		return json.Marshal(e.Payment)
+// itemRows, like the other changes here, are a REPLACE: the one many-row update that both dialects spell alike.
+func itemRows(before, after *sale.Sale) *rowBatch {
+	rows := &rowBatch{into: `REPLACE INTO items (sale, sku, stock, restocked, held, sold)`}
+	for i, count := range after.Counts {
+		if after.Version != before.Version || count != before.Counts[i] {
+			rows.add(int64(after.Number), after.Items[i].SKU, after.Items[i].Stock, count.Restocked, count.Held, count.Sold)
+		}
 	}
-	return nil, nil
+	return rows
+}
+
+func orderRows(draft *sale.Draft) (created, changed *rowBatch) {
+	const columns = ` INTO orders (sale, state, reason, allow_listed, created_at, expires_at, quantity, sku, amount, seq, id, buyer)`
+	const width, termsWidth = 12, 9
+	created, changed = &rowBatch{into: `INSERT` + columns, alike: termsWidth}, &rowBatch{into: `REPLACE` + columns, alike: termsWidth}
+	var terms sale.Order
+	row := make([]any, 0, width)
+	for i := range draft.Events {
+		if !draft.Final(i) {
+			continue
+		}
+		o := &draft.Events[i].Order
+		// A rush's orders differ only in whose they are, and each value made anew is an allocation.
+		if terms.Seq, terms.ID, terms.Buyer = o.Seq, o.ID, o.Buyer; terms != *o {
+			terms = *o
+			row = append(row[:0], int64(draft.Sale.Number), string(o.State), string(o.Reason), o.AllowListed,
+				int64(o.CreatedAt), int64(o.ExpiresAt), o.Quantity, o.SKU, o.Amount)
+		}
+		rows := changed
+		if o.Seq >= draft.Events[0].Seq {
+			rows = created
+		}
+		rows.args = slices.Grow(rows.args, width*(len(draft.Events)-i))
+		rows.add(append(row, o.Seq, string(o.ID), o.Buyer)...)
+	}
+	return created, changed
+}
+
+func paymentRows(draft *sale.Draft) *rowBatch {
+	rows := &rowBatch{into: `REPLACE INTO payments (sale, order_seq, reference, seq, amount, currency, outcome, reason,
+		received_at, refunded_at, refund_reference)`}
+	for i := range draft.Events {
+		if p := draft.Events[i].Payment; p != nil {
+			rows.add(int64(draft.Sale.Number), p.OrderSeq, p.Reference, p.Seq, p.Amount, p.Currency, string(p.Outcome), p.Reason,
+				int64(p.ReceivedAt), int64(p.RefundedAt), p.RefundReference)
+		}
+	}
+	return rows
 }
 
 // storeSpec also clears the items, which the caller writes anew.

@@ -22,10 +22,19 @@ type View struct {
 	// changeFailedAt is when this node last failed to read the sale, or to store a payment or an expiry for it.
 	changeFailedAt atomic.Int64
 
+	// committing is this node's latest write, from just before its commit until the book has it.
+	committing atomic.Pointer[commit]
+
 	mu   sync.RWMutex
 	book *sale.Book
 	// recent ends at the book's cursor.
 	recent []sale.Event
+}
+
+// commit is one transaction's events, and the cursor that they follow.
+type commit struct {
+	from, to sale.Cursor
+	events   []sale.Event
 }
 
 type snapshot struct {

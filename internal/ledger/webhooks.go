@@ -90,7 +90,7 @@ func (l *Ledger) LeaseDeliveries(ctx context.Context, number sale.Number, stage 
 // LeasedEvents reads the events of one of a lease's deliveries.
 func (l *Ledger) LeasedEvents(ctx context.Context, lease *Lease, d Delivery) (events []sale.Event, err error) {
 	err = l.follow(ctx, func(ctx context.Context) error {
-		events, err = readEvents(ctx, l.following.db, &lease.Sale, `e.seq >= ? AND e.seq <= ?`, d.Seq, d.Through)
+		events, err = readEvents(ctx, l.following.db, &lease.Sale, d.Seq, d.Through)
 		return err
 	})
 	return events, err

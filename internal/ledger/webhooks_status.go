@@ -20,10 +20,15 @@ type WebhookBacklog struct {
 
 func (l *Ledger) WebhookBacklog(ctx context.Context) (b WebhookBacklog, err error) {
 	err = l.Report(ctx, func(tx *sql.Tx) error {
-		return each(ctx, tx, `SELECT 'waiting', s.number, s.standing, s.seq - COALESCE(c.seq, 0), e.at
-			FROM sales s LEFT JOIN webhook_cursors c ON c.sale = s.number JOIN events e ON e.sale = s.number AND e.seq = COALESCE(c.seq, 0) + 1
-			UNION ALL SELECT d.stage, 0, '', SUM(d.through - d.seq + 1), MIN(e.at)
-			FROM webhook_deliveries d JOIN events e ON e.sale = d.sale AND e.seq = d.seq GROUP BY d.stage`, nil, func(rows *sql.Rows) error {
+		// An event inside a run has no row of its own, but its order was made at the same moment.
+		return each(ctx, tx, `SELECT 'waiting', s.number, s.standing, s.seq - COALESCE(c.seq, 0), COALESCE(e.at, o.created_at)
+			FROM sales s LEFT JOIN webhook_cursors c ON c.sale = s.number
+			LEFT JOIN events e ON e.sale = s.number AND e.seq = COALESCE(c.seq, 0) + 1
+			LEFT JOIN orders o ON o.sale = s.number AND o.seq = COALESCE(c.seq, 0) + 1
+			WHERE e.seq IS NOT NULL OR o.seq IS NOT NULL
+			UNION ALL SELECT d.stage, 0, '', SUM(d.through - d.seq + 1), MIN(COALESCE(e.at, o.created_at))
+			FROM webhook_deliveries d LEFT JOIN events e ON e.sale = d.sale AND e.seq = d.seq LEFT JOIN orders o ON o.sale = d.sale AND o.seq = d.seq
+			WHERE e.seq IS NOT NULL OR o.seq IS NOT NULL GROUP BY d.stage`, nil, func(rows *sql.Rows) error {
 			var stage Stage
 			var h head
 			var events int64
@@ -64,17 +69,26 @@ type FailingDelivery struct {
 // FailingDeliveries returns up to limit of them that follow an event, by sale and seq.
 func (l *Ledger) FailingDeliveries(ctx context.Context, after EventKey, limit int) (failing []FailingDelivery, err error) {
 	err = l.Report(ctx, func(tx *sql.Tx) error {
-		return each(ctx, tx, `SELECT d.sale, d.seq, e.mark, e.type, s.id, o.id, d.stage, d.due_at, d.attempts, d.failing_since, d.last_error
-			FROM webhook_deliveries d JOIN sales s ON s.number = d.sale JOIN events e ON e.sale = d.sale AND e.seq = d.seq
-			JOIN orders o ON o.sale = e.sale AND o.seq = e.order_seq
+		if err := each(ctx, tx, `SELECT d.sale, d.seq, s.id, d.stage, d.due_at, d.attempts, d.failing_since, d.last_error
+			FROM webhook_deliveries d JOIN sales s ON s.number = d.sale
 			WHERE d.attempts > 0 AND d.sale >= ? AND (d.sale > ? OR d.seq > ?) ORDER BY d.sale, d.seq LIMIT ?`,
 			[]any{int64(after.Sale), int64(after.Sale), after.Seq, limit}, func(rows *sql.Rows) error {
 				var f FailingDelivery
-				err := rows.Scan(&f.Event.Sale, &f.Event.Seq, &f.Event.Mark, &f.Type, &f.Sale, &f.Order,
-					&f.Stage, (*int64)(&f.DueAt), &f.Attempts, (*int64)(&f.FailingSince), &f.LastError)
+				err := rows.Scan(&f.Event.Sale, &f.Event.Seq, &f.Sale, &f.Stage, (*int64)(&f.DueAt), &f.Attempts, (*int64)(&f.FailingSince), &f.LastError)
 				failing = append(failing, f)
 				return err
-			})
+			}); err != nil {
+			return err
+		}
+		for i := range failing {
+			f := &failing[i]
+			events, err := readEvents(ctx, tx, &sale.Sale{Number: f.Event.Sale}, f.Event.Seq, f.Event.Seq)
+			if err != nil || len(events) == 0 {
+				return cmp.Or(err, errTorn)
+			}
+			f.Event.Mark, f.Type, f.Order = events[0].Mark, events[0].Type, events[0].Order.ID
+		}
+		return nil
 	})
 	return failing, err
 }

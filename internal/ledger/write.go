@@ -56,6 +56,7 @@ func (l *Ledger) writeOnce(ctx context.Context, v *View, w write) (refresh bool,
 			return err
 		}
 		defer v.unlock()
+		defer v.committing.Store(nil)
 
 		var from head
 		var draft *sale.Draft
@@ -95,6 +96,7 @@ func (l *Ledger) writeOnce(ctx context.Context, v *View, w write) (refresh bool,
 					return err
 				}
 			}
+			v.committing.Store(&commit{from: from.cursor, to: draft.Cursor, events: draft.Events})
 			return l.store(ctx, tx, &before, draft, from.standing)
 		})
 		switch {
