@@ -49,7 +49,8 @@ func (s *Server) buy(ctx *fasthttp.RequestCtx, path params, c caller, v *ledger.
 	} else if result.Outcome == sale.Done {
 		status = fasthttp.StatusCreated
 	}
-	return reply(ctx, status, result.Order)
+	send(ctx, status, appendOrder(ctx.Response.SwapBody(nil)[:0], &result.Order))
+	return nil
 }
 
 func (s *Server) buyPublicly(c caller, v *ledger.View, request *engine.Request) (sale.Result, error) {

@@ -81,6 +81,7 @@ func New(options Options) *Server {
 		ReadTimeout:                  readTimeout,
 		WriteTimeout:                 writeTimeout,
 		IdleTimeout:                  idleTimeout,
+		ReduceMemoryUsage:            true, // See readAhead.
 		CloseOnShutdown:              true,
 		NoDefaultServerHeader:        true,
 		DisablePreParseMultipartForm: true,
@@ -91,7 +92,7 @@ func New(options Options) *Server {
 }
 
 // Serve returns nil after Shutdown.
-func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(listener) }
+func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(leanListener{listener}) }
 
 // Shutdown stops accepting, and waits for the requests that were accepted.
 func (s *Server) Shutdown(ctx context.Context) error { return s.http.ShutdownWithContext(ctx) }
