@@ -3,6 +3,7 @@ package batch
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -62,6 +63,38 @@ func TestCallsGatherInOrderWhileTheLastBatchRunsAndAFullLineRefuses(t *testing.T
 		assert.Equal(t, 3*time.Second, time.Since(began), "a batch waited for a timer")
 		assert.Empty(t, s.lines)
 	})
+}
+
+func TestALineThatWouldTakeTooLongRefusesAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStore(Limits{Size: 2, Waiting: 100, Timeout: time.Minute})
+		for i := range 2 {
+			go func() { _, _ = s.Do("drop", i) }()
+			synctest.Wait()
+		}
+		time.Sleep(time.Second + time.Millisecond)
+		// The second batch is running, and the first has shown that each takes a second.
+		assert.Equal(t, []error{4: ErrFull}, s.callInTurn(t, 5, oneKey))
+	})
+}
+
+func TestCallersThatAreReadyShareABatchOnOneCore(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	const calls = 200
+	var batches int
+	b := New("test", Limits{Size: calls, Waiting: calls, Timeout: time.Minute}, func(_ context.Context, _ int, in []int) ([]int, error) {
+		batches++
+		return in, nil
+	})
+	var callers sync.WaitGroup
+	for i := range calls {
+		callers.Go(func() {
+			_, err := b.Do(0, i)
+			assert.NoError(t, err)
+		})
+	}
+	callers.Wait()
+	assert.Less(t, batches, calls/10)
 }
 
 func TestOneKeyNeverWaitsForAnother(t *testing.T) {

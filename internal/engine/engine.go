@@ -49,7 +49,7 @@ type Engine struct {
 }
 
 const (
-	// maxWaiting, for each sale and kind of work, is about half a second of work. A longer line only adds delay.
+	// maxWaiting, for each sale and kind of work, is about half a second of work for a sound store.
 	maxWaiting = 16_384
 	// A request waits this long for its batch at most, time in line included.
 	batchTimeout = 8 * time.Second
@@ -59,7 +59,7 @@ const (
 
 func New(l *ledger.Ledger, options Options) *Engine {
 	e := &Engine{
-		ledger: l, options: options, ids: sale.NewOrderIDs(l.Key("order id")), reader: &sharedReader{ledger: l},
+		ledger: l, options: options, ids: sale.NewOrderIDs(l.Key("order id")), reader: newSharedReader(l),
 		fallback: newLimiter(options.FallbackRate),
 	}
 	toLedger := batch.Limits{Size: ledger.MaxBatch, Waiting: maxWaiting, Timeout: batchTimeout}
