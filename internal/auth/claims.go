@@ -3,6 +3,7 @@ package auth
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -43,7 +44,7 @@ func (c *claims) read(payload []byte, issuer, audience string, now time.Time) (s
 	*c = claims{}
 	seconds := float64(now.UnixMilli()) / 1000
 	switch {
-	case parseJSON(payload, c) != nil || !optional(c.Subject, &c.subject) || !optional(c.Expires, &c.expires) || !optional(c.NotBefore, &c.notBefore):
+	case parseJSON(payload, c) != nil || !optional(c.Subject, &c.subject) || !optionalTime(c.Expires, &c.expires) || !optionalTime(c.NotBefore, &c.notBefore):
 		return "", errClaims
 	case c.expires == 0:
 		return "", errNoExpiry
@@ -63,6 +64,17 @@ func (c *claims) read(payload []byte, issuer, audience string, now time.Time) (s
 }
 
 func optional(raw json.RawMessage, into any) bool { return raw == nil || parseJSON(raw, into) == nil }
+
+// optionalTime tries whole seconds first, which nearly all issuers write.
+func optionalTime(raw json.RawMessage, into *float64) bool {
+	if raw != nil {
+		if whole, err := strconv.Atoi(string(raw)); err == nil {
+			*into = float64(whole)
+			return true
+		}
+	}
+	return optional(raw, into)
+}
 
 func isText(raw json.RawMessage, want string) bool {
 	var text string

@@ -6,15 +6,19 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"seckill/internal/ledger"
 	"seckill/internal/sale"
 )
 
 const (
-	// readSpacing holds a node to 500 reads a second, however large the crowd.
-	readSpacing = 2 * time.Millisecond
+	// Together these hold a node to 500 reads in any second, however large the crowd.
+	// The burst lets a read follow a slow one at once, so that its waiters do not leave the node idle.
+	readsPerSecond, readBurst = 490, 10
 	// maxUnknownPerRead bounds what requests for sales that do not exist can add to one read.
 	maxUnknownPerRead = 256
 	// readPatience is how long a request waits for a read before it is told busy.
@@ -25,15 +29,24 @@ const (
 // All who ask while one read runs share the next.
 type sharedReader struct {
 	ledger *ledger.Ledger
+	pace   *rate.Limiter
 
-	mu      sync.Mutex
-	next    *sharedRead
+	mu sync.Mutex
+	// next has not begun. It changes under mu.
+	next    atomic.Pointer[sharedRead]
 	running bool
+}
+
+func newSharedReader(l *ledger.Ledger) *sharedReader {
+	// One read is always paid for in advance.
+	return &sharedReader{ledger: l, pace: rate.NewLimiter(readsPerSecond, readBurst-1)}
 }
 
 type sharedRead struct {
 	ids     map[sale.ID]bool
 	numbers map[sale.Number]bool
+	// latest is one of numbers. A crowd wants the same one, and so joins without the lock.
+	latest atomic.Int64
 	// Anyone can ask for an id, so unknown ones have an allowance apart from the numbers that payments ask for.
 	unknownIDs, unknownNumbers int
 	// slow ends once the read has taken gatePatience, and over once its waiters give up. Both end with the read.
@@ -71,19 +84,28 @@ func (w *wait) outcome() error {
 
 // ask joins the next read, for a sale by id or else by number.
 func (r *sharedReader) ask(id sale.ID, number sale.Number, known bool) (*sharedRead, error) {
+	if read := r.next.Load(); read != nil && number != 0 && read.latest.Load() == int64(number) {
+		return read, nil
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.next == nil {
-		r.next = newSharedRead()
+	read := r.next.Load()
+	if read == nil {
+		read = newSharedRead()
+		r.next.Store(read)
 	}
 	if !r.running {
 		r.running = true
 		go r.run()
 	}
 	if id != "" {
-		return r.next, want(r.next.ids, id, known, &r.next.unknownIDs)
+		return read, want(read.ids, id, known, &read.unknownIDs)
 	}
-	return r.next, want(r.next.numbers, number, known, &r.next.unknownNumbers)
+	err := want(read.numbers, number, known, &read.unknownNumbers)
+	if err == nil {
+		read.latest.Store(int64(number))
+	}
+	return read, err
 }
 
 func want[Name comparable](wanted map[Name]bool, name Name, known bool, unknown *int) error {
@@ -113,16 +135,15 @@ func (r *sharedRead) finish(err error) {
 func (r *sharedReader) run() {
 	for {
 		r.mu.Lock()
-		read := r.next
-		r.next, r.running = nil, read != nil
+		read := r.next.Swap(nil)
+		r.running = read != nil
 		r.mu.Unlock()
 		if read == nil {
 			return
 		}
-		began := time.Now()
 		err := r.ledger.Refresh(context.Background(), slices.Collect(maps.Keys(read.ids)), slices.Collect(maps.Keys(read.numbers)))
 		read.finish(err)
-		time.Sleep(readSpacing - time.Since(began))
+		time.Sleep(r.pace.Reserve().Delay())
 	}
 }
 

@@ -37,7 +37,7 @@ type terms struct {
 // A claim that it already has is Repeated, so after any error send the batch again.
 func (g *Gate) Claim(ctx context.Context, s *sale.Sale, version int64, claims []sale.Claim) (verdicts []Verdict, seq int64, err error) {
 	t := terms{s.LimitPerBuyer, s.MaxAttempts, s.MaxOpenHolds, s.MaxAllowListUnits, MaxPending, map[string]int64{}}
-	var batch columns
+	batch := newColumns(len(claims))
 	for _, claim := range claims {
 		if item := s.Item(claim.SKU); item >= 0 {
 			t.Supply[claim.SKU] = s.Supply(item)

@@ -62,7 +62,7 @@ func (g *Gate) Apply(ctx context.Context, number sale.Number, from Position, eve
 	if caughtUp {
 		end = "1"
 	}
-	var batch columns
+	batch := newColumns(len(events))
 	for i := range events {
 		if e := &events[i]; e.Sale == nil && (e.Was == "" || shareName(e.Was) != shareName(e.Order.State)) {
 			batch.add(shareName(e.Order.State), e.Order.Claim())

@@ -1,13 +1,14 @@
 package gate
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/segmentio/encoding/json"
 
 	"seckill/internal/sale"
 )
@@ -40,7 +41,11 @@ func shareName(state sale.State) string {
 func RecordOf(o *sale.Order) Record { return newRecord(shareName(o.State), o.Claim()) }
 
 func newRecord(share string, c sale.Claim) Record {
-	return Record(share + "\t" + string(c.Order) + laneField(c) + decimal(c.Quantity) + "\t" + decimal(c.At) + "\t" + c.SKU + "\t" + c.Buyer)
+	text := append(append(make([]byte, 0, 256), share...), '\t')
+	text = strconv.AppendInt(append(append(text, c.Order...), laneField(c)...), c.Quantity, 10)
+	text = strconv.AppendInt(append(text, '\t'), int64(c.At), 10)
+	text = append(append(text, '\t'), c.SKU...)
+	return Record(append(append(text, '\t'), c.Buyer...))
 }
 
 func laneField(c sale.Claim) string {
@@ -53,6 +58,10 @@ func laneField(c sale.Claim) string {
 // columns are a batch of orders as lua/counting.lua takes them, with the parts that it needs already cut out.
 type columns struct{ ids, buyers, kinds, records []string }
 
+func newColumns(size int) *columns {
+	return &columns{make([]string, 0, size), make([]string, 0, size), make([]string, 0, size), make([]string, 0, size)}
+}
+
 func (b *columns) add(share string, c sale.Claim) {
 	b.ids, b.buyers = append(b.ids, string(c.Order)), append(b.buyers, c.Buyer)
 	b.kinds = append(b.kinds, share+laneField(c)+decimal(c.Quantity)+"\t"+c.SKU)
@@ -62,8 +71,6 @@ func (b *columns) add(share string, c sale.Claim) {
 func (b *columns) after(args ...string) []string {
 	return slices.Concat(args, b.ids, b.buyers, b.kinds, b.records)
 }
-
-func (r Record) Pending() bool { return strings.HasPrefix(string(r), pendingShare+"\t") }
 
 // Claim reads the claim of a pending record.
 func (r Record) Claim() (sale.Claim, error) {

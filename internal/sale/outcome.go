@@ -42,7 +42,7 @@ type Result struct {
 	Outcome Outcome
 	// Order is the order as it now stands, where the request has one.
 	Order Order
-	// Payment is set for a payment notice.
+	// Payment is set for a payment notice or a refund.
 	Payment *Payment
 	// Cause explains an Invalid outcome.
 	Cause *FieldError
