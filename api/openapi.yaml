@@ -1230,7 +1230,7 @@ paths:
     get:
       operationId: getProfile
       summary: Take a profile
-      description: 'It is closed to the watch token. A second `profile`, or a second `trace`, while one runs is 503.'
+      description: 'It is closed to the watch token. `mutex` and `block` record only for the `seconds` asked. A second `profile`, `trace`, `mutex` or `block` while one runs is 503.'
       tags: [Operations]
       servers: [{url: 'http://127.0.0.1:8081', description: admin}]
       security: [{adminToken: []}, {session: []}]
