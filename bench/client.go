@@ -31,10 +31,12 @@ type client struct {
 	requests *packed
 	// cutoff, if set, stops new requests after this long.
 	cutoff time.Duration
-	// perSecond, if set, spaces the requests evenly.
+	// perSecond, if set, spaces the requests evenly. A latency then runs from when its request was due.
 	perSecond float64
 	// mayBeBusy counts a 503 instead of failing on it.
 	mayBeBusy bool
+	// halfway, if set, is called before the middle request.
+	halfway func()
 }
 
 type answers struct {
@@ -69,10 +71,10 @@ func dial(owner testbed.Owner, addr string, requests *packed) (*client, error) {
 	return dialMany(owner, addr, requests, connections)
 }
 
-func dialMany(owner testbed.Owner, addr string, requests *packed, connections int) (*client, error) {
+func dialMany(owner testbed.Owner, addr string, requests *packed, count int) (*client, error) {
 	c := &client{requests: requests}
 	runtime.GC()
-	for range min(connections, requests.len()) {
+	for range min(count, requests.len()) {
 		conn, err := net.Dial("tcp", addr)
 		if err != nil {
 			return nil, err
@@ -81,6 +83,12 @@ func dialMany(owner testbed.Owner, addr string, requests *packed, connections in
 		c.conns = append(c.conns, conn)
 		if err := conn.SetDeadline(time.Now().Add(runLimit)); err != nil {
 			return nil, err
+		}
+		// Thousands take seconds to open, and a node hangs up on a connection that says nothing for five.
+		if count > connections {
+			if err := new(answers).exchange(conn, bufio.NewReader(conn), []byte("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return c, nil
@@ -104,8 +112,12 @@ func (c *client) run() (answers, error) {
 					break
 				}
 				if c.perSecond > 0 {
-					time.Sleep(time.Duration(float64(i)/c.perSecond*float64(time.Second)) - sent)
-					sent = time.Since(began)
+					due := time.Duration(float64(i) / c.perSecond * float64(time.Second))
+					time.Sleep(due - sent)
+					sent = due
+				}
+				if i == len(latencies)/2 && c.halfway != nil {
+					c.halfway()
 				}
 				err := tally.exchange(conn, reader, c.requests.at(i))
 				now := time.Since(began)

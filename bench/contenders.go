@@ -22,6 +22,7 @@ type contender struct {
 var contenders = map[string]contender{
 	"sqlite":  {label: "seckill on SQLite", start: seckillOn()},
 	"sql":     {label: "seckill on SQL", start: seckillOn(withSQL)},
+	"distant": {label: "seckill on SQL, 25 ms away", start: seckillOn(withDistantSQL)},
 	"cluster": {label: "seckill on a Cluster and SQL", start: seckillOn(withSQL, withCluster)},
 	"redis":   {label: "seckill on Redis and SQL", start: seckillOn(withSQL, withRedis)},
 	"kafka":   {label: "seckill on Redis, Kafka and SQL", start: seckillOn(withSQL, withRedis, withKafka)},
@@ -50,6 +51,19 @@ func withSQL(t *trial, s *server) (_ location, err error) {
 		return location{}, err
 	}
 	return location{flag: "--db", url: db.URL, native: db.DSN}, nil
+}
+
+// withDistantSQL makes the database the node's limit, where otherwise the cores are.
+func withDistantSQL(t *trial, s *server) (location, error) {
+	at, err := withSQL(t, s)
+	if err != nil {
+		return at, err
+	}
+	proxy, err := testbed.StartSlowProxy(t, at.url, 25*time.Millisecond)
+	if err != nil {
+		return at, err
+	}
+	return location{flag: at.flag, url: proxy.URL}, nil
 }
 
 func withRedis(t *trial, s *server) (_ location, err error) {

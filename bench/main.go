@@ -37,7 +37,7 @@ func main() {
 	flag.Func("contenders", "comma-separated: "+strings.Join(names, ", "), pick(&s.contenders, names))
 	flag.IntVar(&s.rounds, "rounds", 3, "runs of each contender, whose median is shown")
 	flag.Float64Var(&s.scale, "scale", 1, "multiplies the crowds and the large stocks")
-	flag.StringVar(&s.profileDir, "profile", "", "save a CPU profile of each seckill run in this `folder`")
+	flag.StringVar(&s.profileDir, "profile", "", "save CPU, allocation, mutex and block profiles of each seckill run in this `folder`")
 	flag.IntVar(&s.profileSeconds, "profile-seconds", 3, "length of a profile, from the start of the run")
 	flag.Parse()
 

@@ -19,14 +19,7 @@ var strainWorks = []work{
 		columns:    []metric{lastAnswer, serverMemory, answered},
 		run:        burst,
 	},
-	{
-		name:       "overload",
-		about:      "winners arrive at twice the node's peak rate, over 18,000 connections",
-		contenders: []string{"sqlite"},
-		columns:    []metric{peakRate, offeredRate, acceptedShare, busyRate, busyP99, p99, serverMemory},
-		targets:    []target{{contender: "sqlite", metric: acceptedShare, atLeast: 0.9}},
-		run:        overload,
-	},
+	overloadWork,
 	{
 		name:       "tenfold",
 		about:      "100,000 orders, then 1,000,000; each growth is per order",
@@ -65,15 +58,7 @@ var strainWorks = []work{
 	},
 }
 
-var (
-	lastAnswer = metric{"seconds to the last answer", 2}
-
-	peakRate      = metric{"peak orders/s", 0}
-	offeredRate   = metric{"requests/s sent", 0}
-	acceptedShare = metric{"orders/s over peak", 2}
-	busyRate      = metric{"busy/s", 0}
-	busyP99       = metric{"busy p99 ms", 1}
-)
+var lastAnswer = metric{"seconds to the last answer", 2}
 
 func burst(t *trial) (figures, error) {
 	const stock = 100
@@ -109,30 +94,4 @@ func burst(t *trial) (figures, error) {
 	used, err := s.usage()
 	return figures{lastAnswer: elapsed.Seconds(), serverMemory: used.serverPeakMB, answered: float64(got.total())},
 		errors.Join(err, s.verify(stock, got))
-}
-
-// overload needs more connections than the node lets wait, since each has one request in flight.
-func overload(t *trial) (figures, error) {
-	first, second := t.scaled(100_000), t.scaled(400_000)
-	s, err := t.start(first + second)
-	if err != nil {
-		return nil, err
-	}
-	peak, err := s.sell(t, first+second, t.crowd.requests(0, first), untilAnswered)
-	if err != nil {
-		return nil, err
-	}
-	c, err := dialMany(t, s.addr, t.crowd.requests(first, second), 18_000)
-	if err != nil {
-		return nil, err
-	}
-	c.perSecond, c.mayBeBusy = 2*peak[rate], true
-	began := time.Now()
-	got, err := c.run()
-	seconds := time.Since(began).Seconds()
-	used, usageErr := s.usage()
-	return figures{
-		peakRate: peak[rate], offeredRate: float64(got.total()) / seconds, acceptedShare: float64(got.won) / seconds / peak[rate],
-		busyRate: float64(len(got.busy)) / seconds, busyP99: p99Millis(got.busy), p99: p99Millis(got.latencies), serverMemory: used.serverPeakMB,
-	}, errors.Join(err, usageErr, s.verify(first+second, answers{won: first + got.won}))
 }

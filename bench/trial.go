@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/sync/errgroup"
+
 	"seckill/internal/testbed"
 )
 
@@ -29,23 +31,24 @@ func (t *trial) scaled(count int) int { return max(1, int(float64(count)*t.scale
 // start returns the contender with a sale open.
 func (t *trial) start(stock int) (*server, error) { return t.contender.start(t, stock) }
 
-// profile begins a CPU profile of seckill, if one was asked for. Call its result to save it.
+// profile begins the profiles of seckill, if they were asked for. Call its result to save them.
 func (t *trial) profile(s *server) (save func() error) {
-	if t.profileDir == "" || s.node == nil {
-		return func() error { return nil }
+	var fetches errgroup.Group
+	if t.profileDir != "" && s.node != nil {
+		for name, kind := range map[string]string{"cpu": "profile", "allocs": "allocs", "mutex": "mutex", "block": "block"} {
+			fetches.Go(func() error { return t.fetchProfile(s.node, kind, t.name+"."+name+".pprof") })
+		}
 	}
-	saved := make(chan error, 1)
-	go func() { saved <- t.fetchProfile(s.node) }()
-	return func() error { return <-saved }
+	return fetches.Wait
 }
 
-func (t *trial) fetchProfile(node *testbed.Node) error {
-	profile, err := node.Admin(http.MethodGet, fmt.Sprintf("/debug/pprof/profile?seconds=%d", t.profileSeconds), "")
+func (t *trial) fetchProfile(node *testbed.Node, kind, file string) error {
+	profile, err := node.Admin(http.MethodGet, fmt.Sprintf("/debug/pprof/%s?seconds=%d", kind, t.profileSeconds), "")
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(t.profileDir, 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(t.profileDir, t.name+".pprof"), profile, 0o644)
+	return os.WriteFile(filepath.Join(t.profileDir, file), profile, 0o644)
 }

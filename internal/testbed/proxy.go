@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/Shopify/toxiproxy/v2"
 	"github.com/Shopify/toxiproxy/v2/toxics"
@@ -36,6 +37,11 @@ type connection struct {
 // StartProxy takes a server's URL. Kafka, Sentinel and Cluster tell clients their own addresses,
 // so those clients go around a proxy.
 func StartProxy(owner Owner, serverURL string) (*Proxy, error) {
+	return StartSlowProxy(owner, serverURL, 0)
+}
+
+// StartSlowProxy is StartProxy for a server whose every reply comes late.
+func StartSlowProxy(owner Owner, serverURL string, delay time.Duration) (*Proxy, error) {
 	address, err := url.Parse(serverURL)
 	if err != nil {
 		return nil, err
@@ -58,6 +64,12 @@ func StartProxy(owner Owner, serverURL string) (*Proxy, error) {
 			return nil, err
 		}
 		*added.Toxic.(*replyLoser) = replyLoser{proxy: p, requests: direction == "upstream"}
+	}
+	if delay > 0 {
+		late := fmt.Sprintf(`{"type":"latency","stream":"downstream","attributes":{"latency":%d}}`, delay.Milliseconds())
+		if _, err := p.proxy.Toxics.AddToxicJson(strings.NewReader(late)); err != nil {
+			return nil, err
+		}
 	}
 	owner.Cleanup(p.Down)
 	return p, p.Up()
