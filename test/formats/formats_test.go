@@ -1,7 +1,7 @@
 // Package formats opens the ledgers of every released format. Never change a folder in testdata.
 // When a release changes the format, add one:
 //
-//	go test -tags servers ./test/formats -write 006
+//	go test -tags servers ./test/formats -write 007
 package formats
 
 import (

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -45,6 +46,7 @@ func tellStory(t *testing.T, node *testbed.Node, dialect string) {
 		admin(t, node, http.MethodPost, sale+"/tcc/try", `{"xid":"x","branch_id":1,"buyer":"omar","sku":"a"}`)
 		admin(t, node, http.MethodPost, sale+"/tcc/confirm", `{"xid":"x","branch_id":1}`)
 		admin(t, node, http.MethodPost, sale+"/tcc/cancel", `{"xid":"x","branch_id":2}`)
+		buyInOneBatch(t, node, sale, link)
 		memory.Links[id], memory.Orders[id] = link, paid["id"].(string)
 		paths = append(paths, sale, sale+"/orders", sale+"/payments", sale+"/events")
 	}
@@ -72,6 +74,32 @@ func tellStory(t *testing.T, node *testbed.Node, dialect string) {
 	encoded, err := json.Marshal(memory)
 	require.NoError(t, err)
 	store(t, dialect+".json", encoded)
+}
+
+// buyInOneBatch sends crowds, which then cancel, until two orders share a transaction and so a row of the log.
+func buyInOneBatch(t *testing.T, node *testbed.Node, sale, link string) {
+	for round := range 10 {
+		var buyers sync.WaitGroup
+		orders := make([]map[string]any, 8)
+		for i := range orders {
+			buyers.Go(func() { orders[i] = buy(t, node, link, fmt.Sprint("crowd-", round, "-", i)) })
+		}
+		buyers.Wait()
+		for _, order := range orders {
+			admin(t, node, http.MethodPost, fmt.Sprint("/v1/orders/", order["id"], "/cancel"), "")
+		}
+		marks := map[string]bool{}
+		for _, event := range admin(t, node, http.MethodGet, sale+"/events?limit=1000", "")["events"].([]any) {
+			if event := event.(map[string]any); event["type"] == "order.held" {
+				_, mark, _ := strings.Cut(event["cursor"].(string), "-")
+				if marks[mark] {
+					return
+				}
+				marks[mark] = true
+			}
+		}
+	}
+	require.Fail(t, "no two orders shared a transaction")
 }
 
 func admin(t *testing.T, node *testbed.Node, method, path, body string) (answer map[string]any) {

@@ -66,7 +66,6 @@ CREATE TABLE IF NOT EXISTS order_index (
 ) {clustered};
 
 -- detail is the sale, as JSON, where order_seq is 0. Otherwise it is the payment, if there is one.
--- A row with an order_seq and an empty was stands for the first events of all orders from order_seq to seq.
 CREATE TABLE IF NOT EXISTS events (
   sale       BIGINT NOT NULL,
   seq        BIGINT NOT NULL,
