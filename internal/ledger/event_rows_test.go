@@ -81,3 +81,35 @@ func TestAnOrderInsideARunHasItsOwnHistoryAndDeliveries(t *testing.T) {
 		assert.Equal(t, []any{key, sale.OrderHeld, order.ID}, []any{failing[0].Event, failing[0].Type, failing[0].Order})
 	})
 }
+
+func TestADecisionTakenFromBeforeARunIsNotStored(t *testing.T) {
+	conform(t, func(t *testing.T, s *shop) {
+		s.sell(10)
+		first := s.buy("mei")[0].Order
+		var before sale.Sale
+		var stale *sale.Draft
+		s.view().Read(func(book *sale.Book) {
+			before, stale = book.Sale.Clone(), book.Draft(s.Now(), newMark(), 1)
+			stale.Change(sale.Change{Order: first.ID, Do: sale.Cancel{}})
+		})
+		s.buy("omar", "ana")
+		require.ErrorIs(t, inTransaction(t.Context(), s.changing.db, nil, func(tx *sql.Tx) error {
+			return s.store(t.Context(), tx, &before, stale, live)
+		}), errStale)
+		s.counts(sale.Count{Held: 3})
+	})
+}
+
+func TestARunThatLacksAnOrderIsAnErrorThatSparesOtherReads(t *testing.T) {
+	conform(t, func(t *testing.T, s *shop) {
+		s.sell(3)
+		s.buy("mei", "omar", "ana")
+		_, err := s.changing.db.Exec(`DELETE FROM orders WHERE buyer = 'omar'`)
+		require.NoError(t, err)
+		for range 100 {
+			_, err := s.Events(t.Context(), s.view(), sale.Cursor{}, 10)
+			require.ErrorIs(t, err, errTorn)
+		}
+		require.NoError(t, s.RefreshAll(t.Context()))
+	})
+}

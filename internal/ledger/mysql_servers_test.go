@@ -170,19 +170,20 @@ func TestAReaderTakesThisNodesCommitFromMemoryOnlyIfTheLedgerHasIt(t *testing.T)
 	s, db := mysqlShop(t)
 	s.sell(5)
 	reader := s.anotherNode()
-	v, from := reader.view(), s.view().Cursor()
+	v := reader.view()
+	var own *commit
+	s.OnCommit(func(v *View, _ []sale.Event) { own = v.committing.Load() })
 	s.buy("mei")
-	events, err := s.Events(t.Context(), s.view(), from, 10)
-	require.NoError(t, err)
+	require.NotNil(t, own)
 	// Only a reader that goes to the database sees this.
-	_, err = db.DB.Exec(`UPDATE orders SET quantity = 2`)
+	_, err := db.DB.Exec(`UPDATE orders SET quantity = 2`)
 	require.NoError(t, err)
 
-	v.committing.Store(&commit{from: from, to: events[0].Cursor, events: events})
+	v.committing.Store(own)
 	require.NoError(t, reader.RefreshAll(t.Context()))
 	assert.EqualValues(t, 1, v.Sale().Counts[0].Held)
 
-	failed := events[0]
+	failed := own.events[0]
 	failed.Cursor, failed.Order.ID, failed.Order.Quantity = sale.Cursor{Seq: failed.Seq + 1, Mark: 1}, "never stored", 3
 	v.committing.Store(&commit{from: v.Cursor(), to: failed.Cursor, events: []sale.Event{failed}})
 	s.buy("omar")

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -23,11 +24,17 @@ const (
 var ErrSomeSales = errors.New("some sales could not be read")
 
 func (l *Ledger) follow(ctx context.Context, read func(context.Context) error) error {
-	return l.following.do(ctx, func() error {
+	var torn error // One sale's damage must not open the breaker for all.
+	err := l.following.do(ctx, func() error {
 		ctx, cancel := context.WithTimeout(ctx, followTimeout)
 		defer cancel()
-		return read(ctx)
+		err := read(ctx)
+		if errors.Is(err, errTorn) {
+			torn, err = err, nil
+		}
+		return err
 	})
+	return cmp.Or(err, torn)
 }
 
 // Refresh brings the views of the named sales up to all that had been committed when it began.

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -37,9 +38,16 @@ func (l *Ledger) store(ctx context.Context, tx *sql.Tx, before *sale.Sale, draft
 	if standing != live && (steered || after.Orders != before.Orders) {
 		revive = `, standing = 'live'`
 	}
-	_, err = tx.ExecContext(ctx, `UPDATE sales SET seq = ?, mark = ?, orders = ?, open_holds = ?, allow_list_units = ?`+revive+` WHERE number = ?`,
-		draft.Cursor.Seq, draft.Cursor.Mark, after.Orders, after.OpenHolds, after.AllowListUnits, int64(after.Number))
-	return err
+	// The cursor is checked a second time here: nothing else would refuse a decision taken from inside a run of events.
+	result, err := tx.ExecContext(ctx, `UPDATE sales SET seq = ?, mark = ?, orders = ?, open_holds = ?, allow_list_units = ?`+revive+` WHERE number = ? AND seq = ?`,
+		draft.Cursor.Seq, draft.Cursor.Mark, after.Orders, after.OpenHolds, after.AllowListUnits, int64(after.Number), draft.Events[0].Seq-1)
+	if err != nil {
+		return err
+	}
+	if moved, err := result.RowsAffected(); err != nil || moved == 0 {
+		return cmp.Or(err, errStale)
+	}
+	return nil
 }
 
 // itemRows, like the other changes here, are a REPLACE: the one many-row update that both dialects spell alike.

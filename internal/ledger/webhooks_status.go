@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"slices"
 
 	"seckill/internal/sale"
 )
@@ -80,17 +81,30 @@ func (l *Ledger) FailingDeliveries(ctx context.Context, after EventKey, limit in
 			}); err != nil {
 			return err
 		}
-		for i := range failing {
-			f := &failing[i]
-			events, err := readEvents(ctx, tx, &sale.Sale{Number: f.Event.Sale}, f.Event.Seq, f.Event.Seq)
-			if err != nil || len(events) == 0 {
-				return cmp.Or(err, errTorn)
-			}
-			f.Event.Mark, f.Type, f.Order = events[0].Mark, events[0].Type, events[0].Order.ID
-		}
-		return nil
+		failing, err = withTheirEvents(ctx, tx, failing)
+		return err
 	})
 	return failing, err
+}
+
+// withTheirEvents leaves out a delivery whose event is gone.
+func withTheirEvents(ctx context.Context, tx *sql.Tx, failing []FailingDelivery) (whole []FailingDelivery, err error) {
+	// Deliveries fail in stretches, so one read serves many.
+	const stretch = 64
+	var events []sale.Event
+	for i, f := range failing {
+		isIts := func(e sale.Event) bool { return e.Seq == f.Event.Seq }
+		if i == 0 || f.Event.Sale != failing[i-1].Event.Sale || !slices.ContainsFunc(events, isIts) {
+			if events, err = readEvents(ctx, tx, &sale.Sale{Number: f.Event.Sale}, f.Event.Seq, f.Event.Seq+stretch-1); err != nil {
+				return nil, err
+			}
+		}
+		if at := slices.IndexFunc(events, isIts); at >= 0 {
+			f.Event.Mark, f.Type, f.Order = events[at].Mark, events[at].Type, events[at].Order.ID
+			whole = append(whole, f)
+		}
+	}
+	return whole, nil
 }
 
 // ReplayEvent makes one event due at once, whether or not it was delivered. It returns ErrLostCursor if there is no such event.
