@@ -51,6 +51,24 @@ func TestRunsOfFailingHoldsDelayNoPayment(t *testing.T) {
 	}
 }
 
+func TestOnePaymentThatFailsDoesNotKeepTheOthersBehindFailingHolds(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s *shop) {
+		v := s.opens("drop", false)
+		orders := s.sells(v, 900)[:3]
+		s.answersBy(func(_ *http.Request, m Message) int {
+			if m.Type != sale.OrderPaid || m.Data.Order.ID == orders[0] {
+				return http.StatusInternalServerError
+			}
+			return http.StatusOK
+		})
+		for _, order := range orders {
+			s.does(v, order, sale.Pay{Reference: "first"})
+		}
+		s.sends(s.ledger)
+		s.paymentsTaken(2)
+	})
+}
+
 func TestADeadReceiverIsOfferedEveryTypeSlowlyAndMayRecoverInPart(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s *shop) {
 		offered := make(chan struct{}, 1000)

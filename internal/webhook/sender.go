@@ -34,7 +34,7 @@ type Sender struct {
 	log      *slog.Logger
 
 	health  *health
-	samples *samples
+	samples map[sale.Number]*samples
 	// ending has the leases whose last calls are still open.
 	ending        sync.WaitGroup
 	shelvedReadAt time.Time
@@ -42,7 +42,7 @@ type Sender struct {
 
 // NewSender must be called before the node starts to shelve sales.
 func NewSender(ctx context.Context, l *ledger.Ledger, receiver *Receiver, log *slog.Logger) (*Sender, error) {
-	return &Sender{ledger: l, receiver: receiver, log: log, health: newHealth()}, l.StartWebhooks(ctx)
+	return &Sender{ledger: l, receiver: receiver, log: log, health: newHealth(), samples: map[sale.Number]*samples{}}, l.StartWebhooks(ctx)
 }
 
 // Run sends until ctx ends, and then hands back what it has leased.
