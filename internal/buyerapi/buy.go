@@ -102,21 +102,16 @@ func (s *Server) countAddress(c caller, v *ledger.View) (sale.Outcome, error) {
 	return s.Rooms.Of(v).Count(c.ID, limit.Network(c.address))
 }
 
-var laneClosed = problem.Because(problem.BadLink, "The allow list's lane is closed to this buyer. Join the line.")
-
 func (s *Server) buyPersonally(c caller, v *ledger.View, link room.Link, request *engine.Request) (sale.Result, error) {
 	switch {
 	case s.Ledger.Now() >= link.ExpiresAt:
 		return s.repeatOr(problem.For(problem.BadLink), v, request)
 	case link.Lane && !c.allowListed:
 		return s.repeatOr(laneClosed, v, request)
+	case link.Lane:
+		return s.buyByLane(c, v, request)
 	}
-	request.AllowListed = link.Lane
-	result, err := s.Engine.Buy(v, request)
-	if link.Lane && result.Outcome == sale.LimitReached && !laneOpen(v.Sale()) {
-		return result, laneClosed
-	}
-	return result, err
+	return s.Engine.Buy(v, request)
 }
 
 // repeatOr refuses a request unless it has made an order before.

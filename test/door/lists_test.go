@@ -121,3 +121,18 @@ func theLaneCostsNoPlaceInTheDraw(t *testing.T, s *shop) {
 	uncapped.allow("mei")
 	assert.Zero(t, uncapped.totals().Joined, "a lane that cannot run out needs no place behind it")
 }
+
+func aLaneThatIsTooShortLeavesTheDrawnTurn(t *testing.T, s *shop) {
+	d := s.newDrop(t, 5, fields{"challenge": "pow", "queue": queue("5m"), "starts_at": in(time.Hour), "max_allow_list_units": 1, "limit_per_buyer": 2})
+	d.list(t, "allow", fields{"devices": []string{d.buyer("kiosk")}})
+	d.allow("mei")
+	byDevice := call(t, "POST", d.node().URL+d.path("/queue"), fields{}, append(bearer(d.buyer("bot")), "X-Device-Id", d.buyer("kiosk"))...)
+	assert.Equal(t, "waiting", byDevice.State)
+	assert.EqualValues(t, 1, d.totals().Joined, "a device excuses nobody from the draw's challenge")
+
+	d.change(fields{"starts_at": in(0)})
+	link := d.look("mei").BuyURL
+	d.until("two units in the drawn turn", func() bool {
+		return call(t, "POST", d.node().URL+link, fields{"sku": "a", "quantity": 2}, append(bearer(d.buyer("mei")), "Idempotency-Key", "two")...).Status < 300
+	})
+}

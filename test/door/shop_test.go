@@ -210,6 +210,7 @@ var suite = map[string]func(*testing.T, *shop){
 	"blocks reach every node":             blocksReachEveryNode,
 	"the allow list has a lane":           theAllowListHasALane,
 	"the lane costs no place in the draw": theLaneCostsNoPlaceInTheDraw,
+	"a short lane leaves the drawn turn":  aLaneThatIsTooShortLeavesTheDrawnTurn,
 	"checkout is handed a signed order":   checkoutIsHandedASignedOrder,
 	"only named origins may read":         onlyNamedOriginsMayRead,
 	"a plain sale gives its public link":  aPlainSaleGivesItsPublicLink,
