@@ -9,16 +9,14 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"time"
 )
 
 type event struct {
-	ID, Type  string
-	Timestamp time.Time
-	Data      struct {
+	ID, Type string
+	Data     struct {
 		Seq     int64
 		Order   order
-		Payment struct{ Reference, Reason string }
+		Payment struct{ Reference string }
 	}
 }
 
