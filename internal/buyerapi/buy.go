@@ -49,8 +49,7 @@ func (s *Server) buy(ctx *fasthttp.RequestCtx, path params, c caller, v *ledger.
 	} else if result.Outcome == sale.Done {
 		status = fasthttp.StatusCreated
 	}
-	send(ctx, status, appendOrder(ctx.Response.SwapBody(nil)[:0], &result.Order))
-	return nil
+	return replyOrder(ctx, status, &result.Order)
 }
 
 func (s *Server) buyPublicly(c caller, v *ledger.View, request *engine.Request) (sale.Result, error) {

@@ -48,7 +48,7 @@ func BenchmarkOrderJSON(b *testing.B) {
 	})
 	b.Run("library", func(b *testing.B) {
 		for ctx := request("GET", "/", ""); b.Loop(); {
-			_ = reply(ctx, 200, order)
+			_ = reply(ctx, order)
 		}
 	})
 }

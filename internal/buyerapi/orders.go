@@ -13,7 +13,7 @@ func (s *Server) order(ctx *fasthttp.RequestCtx, path params) error {
 	if err != nil {
 		return err
 	}
-	return reply(ctx, fasthttp.StatusOK, order)
+	return replyOrder(ctx, fasthttp.StatusOK, &order)
 }
 
 func (s *Server) cancel(ctx *fasthttp.RequestCtx, path params) error {
@@ -25,7 +25,7 @@ func (s *Server) cancel(ctx *fasthttp.RequestCtx, path params) error {
 	if err := problem.Check(result, err); err != nil {
 		return err
 	}
-	return reply(ctx, fasthttp.StatusOK, result.Order)
+	return replyOrder(ctx, fasthttp.StatusOK, &result.Order)
 }
 
 func (s *Server) checkout(ctx *fasthttp.RequestCtx, path params) error {
@@ -42,7 +42,7 @@ func (s *Server) checkout(ctx *fasthttp.RequestCtx, path params) error {
 	if err != nil {
 		return err
 	}
-	return reply(ctx, fasthttp.StatusOK, handoff)
+	return reply(ctx, handoff)
 }
 
 func (s *Server) handoffKeys(ctx *fasthttp.RequestCtx, _ params) error {
@@ -76,5 +76,5 @@ func (s *Server) orders(ctx *fasthttp.RequestCtx, path params) error {
 	if err != nil {
 		return err
 	}
-	return reply(ctx, fasthttp.StatusOK, map[string][]sale.Order{"orders": orders})
+	return reply(ctx, map[string][]sale.Order{"orders": orders})
 }

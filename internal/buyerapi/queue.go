@@ -51,7 +51,7 @@ func (s *Server) challenge(ctx *fasthttp.RequestCtx, path params) error {
 	if err != nil {
 		return err
 	}
-	return reply(ctx, fasthttp.StatusOK, set)
+	return reply(ctx, set)
 }
 
 func (s *Server) join(ctx *fasthttp.RequestCtx, _ params, c caller, v *ledger.View) (err error) {

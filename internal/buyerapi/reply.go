@@ -5,6 +5,7 @@ import (
 	"github.com/valyala/fasthttp"
 
 	"seckill/internal/problem"
+	"seckill/internal/sale"
 )
 
 const jsonType = "application/json"
@@ -12,12 +13,17 @@ const jsonType = "application/json"
 var cacheControl, noStore = []byte("Cache-Control"), []byte("no-store")
 
 // reply sends an answer that is for this caller alone.
-func reply(ctx *fasthttp.RequestCtx, status int, body any) error {
+func reply(ctx *fasthttp.RequestCtx, body any) error {
 	encoded, err := json.Append(ctx.Response.SwapBody(nil)[:0], body, json.EscapeHTML)
 	if err != nil {
 		return err
 	}
-	send(ctx, status, encoded)
+	send(ctx, fasthttp.StatusOK, encoded)
+	return nil
+}
+
+func replyOrder(ctx *fasthttp.RequestCtx, status int, order *sale.Order) error {
+	send(ctx, status, appendOrder(ctx.Response.SwapBody(nil)[:0], order))
 	return nil
 }
 

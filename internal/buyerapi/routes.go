@@ -96,5 +96,5 @@ func match(pattern string, path []byte) (found params, matches bool) {
 }
 
 func (s *Server) health(ctx *fasthttp.RequestCtx, _ params) error {
-	return reply(ctx, fasthttp.StatusOK, map[string]bool{"ok": true})
+	return reply(ctx, map[string]bool{"ok": true})
 }

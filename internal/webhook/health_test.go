@@ -37,7 +37,7 @@ func (s *shop) paymentsTaken(want int) {
 func TestRunsOfFailingHoldsDelayNoPayment(t *testing.T) {
 	for _, status := range []int{http.StatusBadRequest, http.StatusInternalServerError} {
 		t.Run(http.StatusText(status), func(t *testing.T) {
-			onEveryStore(t, func(t *testing.T, s *shop) {
+			onEveryStore(t, func(_ *testing.T, s *shop) {
 				s.takesOnlyPayments(status)
 				v := s.opens("drop", false)
 				for _, holds := range []int{ledger.MaxLeasedEvents + 100, 400, 400} {
@@ -52,7 +52,7 @@ func TestRunsOfFailingHoldsDelayNoPayment(t *testing.T) {
 }
 
 func TestOnePaymentThatFailsDoesNotKeepTheOthersBehindFailingHolds(t *testing.T) {
-	onEveryStore(t, func(t *testing.T, s *shop) {
+	onEveryStore(t, func(_ *testing.T, s *shop) {
 		v := s.opens("drop", false)
 		orders := s.sells(v, 900)[:3]
 		s.answersBy(func(_ *http.Request, m Message) int {
