@@ -9,14 +9,16 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 )
 
 type event struct {
-	ID, Type string
-	Data     struct {
+	ID, Type  string
+	Timestamp time.Time
+	Data      struct {
 		Seq     int64
 		Order   order
-		Payment struct{ Reference string }
+		Payment struct{ Reference, Reason string }
 	}
 }
 
