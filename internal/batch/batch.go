@@ -16,7 +16,7 @@ import (
 	"seckill/internal/metrics"
 )
 
-// ErrFull means that the call was not made, because too many are waiting, or they would take too long.
+// ErrFull means that the call was not made, because too many are waiting.
 var ErrFull = errors.New("too many requests are waiting")
 
 type Limits struct {
@@ -39,17 +39,8 @@ type Batcher[Key comparable, In, Out any] struct {
 type line[In, Out any] struct {
 	batches []*batch[In, Out]
 	waiting int
-	// The last batch gives the best guess at the next one's size and duration.
+	// lastSize is the best guess at the next batch's size.
 	lastSize int
-	lastTook time.Duration
-}
-
-// Two full batches in line keep a store busy, so a line that would take longer than this only adds delay.
-const maxDelay = time.Second
-
-func (l *line[In, Out]) full(limits Limits) bool {
-	ahead := l.waiting / limits.Size
-	return l.waiting >= limits.Waiting || ahead >= 2 && time.Duration(ahead)*l.lastTook > maxDelay
 }
 
 type batch[In, Out any] struct {
@@ -74,7 +65,7 @@ func (b *Batcher[Key, In, Out]) Do(key Key, in In) (out Out, err error) {
 		b.lines[key] = l
 		go b.drain(key, l)
 	}
-	if l.full(b.limits) {
+	if l.waiting >= b.limits.Waiting {
 		b.mu.Unlock()
 		return out, ErrFull
 	}
@@ -97,7 +88,7 @@ func (b *Batcher[Key, In, Out]) Do(key Key, in In) (out Out, err error) {
 }
 
 func (b *Batcher[Key, In, Out]) drain(key Key, l *line[In, Out]) {
-	for took := time.Duration(0); ; {
+	for {
 		// Callers that are ready to run join first. Without this, a node with one core would commit them one by one.
 		runtime.Gosched()
 		b.mu.Lock()
@@ -109,11 +100,8 @@ func (b *Batcher[Key, In, Out]) drain(key Key, l *line[In, Out]) {
 		next := l.batches[0]
 		l.batches[0], l.batches = nil, l.batches[1:]
 		l.waiting, l.lastSize = l.waiting-len(next.in), len(next.in)
-		l.lastTook = took
 		b.mu.Unlock()
-		began := time.Now()
 		b.runOne(key, next)
-		took = time.Since(began)
 	}
 }
 

@@ -65,19 +65,6 @@ func TestCallsGatherInOrderWhileTheLastBatchRunsAndAFullLineRefuses(t *testing.T
 	})
 }
 
-func TestALineThatWouldTakeTooLongRefusesAtOnce(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s := newStore(Limits{Size: 2, Waiting: 100, Timeout: time.Minute})
-		for i := range 2 {
-			go func() { _, _ = s.Do("drop", i) }()
-			synctest.Wait()
-		}
-		time.Sleep(time.Second + time.Millisecond)
-		// The second batch is running, and the first has shown that each takes a second.
-		assert.Equal(t, []error{4: ErrFull}, s.callInTurn(t, 5, oneKey))
-	})
-}
-
 func TestCallersThatAreReadyShareABatchOnOneCore(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	const calls = 200

@@ -49,7 +49,7 @@ type Engine struct {
 }
 
 const (
-	// maxWaiting, for each sale and kind of work, is about half a second of work for a sound store.
+	// maxWaiting, for each sale and kind of work, is about half a second of work. A longer line only adds delay.
 	maxWaiting = 16_384
 	// A request waits this long for its batch at most, time in line included.
 	batchTimeout = 8 * time.Second
