@@ -41,7 +41,8 @@ func expiry(t *trial) (figures, error) {
 		return nil, err
 	}
 
-	deadline := time.Now().Add(3*time.Second + time.Duration(stock)*120*time.Microsecond)
+	// The extensions must all be in by then, on a slow day too.
+	deadline := time.Now().Add(3*time.Second + time.Duration(stock)*300*time.Microsecond)
 	var extensions, payments packed
 	for i, id := range orders {
 		until := deadline
