@@ -2,6 +2,7 @@ package door
 
 import (
 	"context"
+	"crypto/rand"
 	"os"
 	"path/filepath"
 	"sync"
@@ -48,7 +49,9 @@ func TestLimits(t *testing.T) {
 		})
 	}
 	flood(&others, func() answer { return call(t, "GET", url+rehearsal.path("/orders"), nil, from("192.0.2.2")...) })
-	flood(&floods, func() answer { return orders("flooder", "X-Device-Id", "rack") })
+	flood(&floods, func() answer { return orders("flooder") })
+	// The device floods apart from the buyer, or whichever was blocked first would hide the other.
+	flood(&floods, func() answer { return orders(rand.Text(), "X-Device-Id", "rack") })
 	flood(&floods, func() answer { return call(t, "GET", url+d.path("/orders"), nil, from("192.0.2.1")...) })
 	floods.Wait()
 	require.NoError(t, ctx.Err(), "the flooders were never blocked")
