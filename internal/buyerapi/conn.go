@@ -20,7 +20,7 @@ func (l leanListener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &leanConn{Conn: conn, remote: conn.RemoteAddr()}
+	c := &leanConn{Conn: conn}
 	c.reading = lazyDeadline{move: conn.Read, arm: conn.SetReadDeadline}
 	c.writing = lazyDeadline{move: conn.Write, arm: conn.SetWriteDeadline}
 	c.ahead = *bufio.NewReaderSize(readerFunc(c.reading.do), readAhead)
@@ -30,7 +30,6 @@ func (l leanListener) Accept() (net.Conn, error) {
 // leanConn is for one goroutine, though any may close it.
 type leanConn struct {
 	net.Conn
-	remote           net.Addr
 	ahead            bufio.Reader
 	reading, writing lazyDeadline
 }
@@ -41,7 +40,6 @@ func (f readerFunc) Read(into []byte) (int, error) { return f(into) }
 
 func (c *leanConn) Read(into []byte) (int, error)      { return c.ahead.Read(into) }
 func (c *leanConn) Write(from []byte) (int, error)     { return c.writing.do(from) }
-func (c *leanConn) RemoteAddr() net.Addr               { return c.remote }
 func (c *leanConn) SetReadDeadline(at time.Time) error { return c.reading.set(at) }
 
 func (c *leanConn) SetWriteDeadline(at time.Time) error { return c.writing.set(at) }

@@ -2,7 +2,6 @@ package buyerapi
 
 import (
 	"strconv"
-	"time"
 
 	"github.com/segmentio/encoding/json"
 
@@ -22,17 +21,10 @@ func appendOrder(to []byte, o *sale.Order) []byte {
 	if o.Reason != "" {
 		to = appendText(to, `,"reason":`, o.Reason)
 	}
-	to = appendInstant(to, `,"created_at":`, o.CreatedAt)
-	return append(appendInstant(to, `,"expires_at":`, o.ExpiresAt), '}')
+	to = o.CreatedAt.AppendJSON(append(to, `,"created_at":`...))
+	return append(o.ExpiresAt.AppendJSON(append(to, `,"expires_at":`...)), '}')
 }
 
 func appendText[Text ~string](to []byte, name string, text Text) []byte {
 	return json.AppendEscape(append(to, name...), string(text), json.EscapeHTML)
-}
-
-func appendInstant(to []byte, name string, at sale.Instant) []byte {
-	if to = append(to, name...); at == 0 {
-		return append(to, "null"...)
-	}
-	return append(at.Time().AppendFormat(append(to, '"'), time.RFC3339Nano), '"')
 }

@@ -29,12 +29,13 @@ func (i Instant) Add(d Duration) Instant { return i + Instant(d) }
 
 func (i Instant) String() string { return i.Time().Format(time.RFC3339Nano) }
 
-func (i Instant) MarshalJSON() ([]byte, error) {
+func (i Instant) MarshalJSON() ([]byte, error) { return i.AppendJSON(make([]byte, 0, 32)), nil }
+
+func (i Instant) AppendJSON(to []byte) []byte {
 	if i == 0 {
-		return []byte("null"), nil
+		return append(to, "null"...)
 	}
-	text := append(make([]byte, 0, 32), '"')
-	return append(i.Time().AppendFormat(text, time.RFC3339Nano), '"'), nil
+	return append(i.Time().AppendFormat(append(to, '"'), time.RFC3339Nano), '"')
 }
 
 // UnmarshalText reads RFC 3339, which also allows a space between date and time,
