@@ -183,8 +183,21 @@ func (k *Kafka) Topics() (names []string, err error) {
 
 // DeleteTopic fails if there is no such topic, so success proves that the fault hit.
 func (k *Kafka) DeleteTopic(name string) error {
-	return k.Admin(func(ctx context.Context, admin *kadm.Client) error {
-		_, err := admin.DeleteTopic(ctx, name)
+	var deleted kadm.DeleteTopicResponse
+	if err := k.Admin(func(ctx context.Context, admin *kadm.Client) (err error) {
+		deleted, err = admin.DeleteTopic(ctx, name)
 		return err
+	}); err != nil {
+		return err
+	}
+	// The controller answers first. Until the broker has heard, it accepts messages that are about to be lost.
+	return waitFor("the broker to drop "+name, func() error {
+		return k.Admin(func(ctx context.Context, admin *kadm.Client) error {
+			topics, err := admin.ListTopics(ctx)
+			if topics.Has(name) && topics[name].ID == deleted.ID {
+				return errors.New("it still lists the topic")
+			}
+			return err
+		})
 	})
 }

@@ -36,9 +36,11 @@ func (b *Broker) session(ctx context.Context, handle queue.Handler) error {
 	}
 	connections, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer hangUp()
+	offsets := &rewinder{current: id}
 	consumer, err := b.connect(
 		kgo.WithContext(connections), kgo.ConsumerGroup(b.group), kgo.ConsumeTopics(b.topic),
 		kgo.ConsumeStartOffset(kgo.NewOffset().AtStart()), kgo.ConsumeResetOffset(kgo.NewOffset().AtStart()),
+		kgo.OnOffsetsFetched(offsets.inspect), kgo.AdjustFetchOffsetsFn(offsets.rewind),
 		kgo.DisableAutoCommit(), kgo.BlockRebalanceOnPoll(),
 		kgo.SessionTimeout(sessionTimeout), kgo.HeartbeatInterval(time.Second),
 		kgo.RebalanceTimeout(queue.OfferTimeout+commitTimeout+sessionTimeout),
@@ -87,9 +89,7 @@ func deliverBatch(ctx context.Context, consumer *kgo.Client, handle queue.Handle
 		if err := queue.Offer(ctx, handle, messages); err != nil {
 			return err
 		}
-		ctx, cancel := context.WithTimeout(ctx, commitTimeout)
-		defer cancel()
-		if err := consumer.CommitRecords(ctx, records...); err != nil {
+		if err := commit(ctx, consumer, records); err != nil {
 			return fmt.Errorf("commit offsets: %w", err)
 		}
 	}
