@@ -15,8 +15,6 @@ const (
 	StartTimeout = 5 * time.Second
 
 	retryPause = 500 * time.Millisecond
-	// An outage fails every attempt in the same way, so most are not worth a line.
-	warnEvery = 10 * time.Second
 )
 
 // WarnNotReady reports a start that goes on without the broker.
@@ -51,12 +49,9 @@ func Offer(ctx context.Context, handle Handler, messages []Message) error {
 
 // KeepConsuming starts session again whenever it fails, until ctx ends.
 func KeepConsuming(ctx context.Context, log *slog.Logger, session func(context.Context) error) {
-	var warned time.Time
 	for {
-		err := session(ctx)
-		if ctx.Err() == nil && time.Since(warned) > warnEvery {
+		if err := session(ctx); ctx.Err() == nil {
 			log.Warn("consuming claims failed, and will be tried again", "error", err)
-			warned = time.Now()
 		}
 		if !Pause(ctx, retryPause) {
 			return

@@ -70,7 +70,7 @@ func (b *Broker) session(ctx context.Context, handle queue.Handler) error {
 		if replaced, ok := errors.AsType[replacedError](context.Cause(ctx)); ok {
 			share.rewind(client, replaced.broker)
 		}
-		b.leave(client)
+		b.leave(client, share)
 	}()
 	select {
 	case <-started:
@@ -118,10 +118,16 @@ func (b *Broker) deliverBatch(ctx context.Context, client puller, share *share, 
 
 // leave gives up the queues first, because Shutdown can panic on one that is receiving messages.
 // Its calls fail only on a client that is not running.
-func (b *Broker) leave(client puller) {
+func (b *Broker) leave(client puller, share *share) {
+	queues, _ := share.current()
 	_ = client.PersistOffset(context.Background(), b.topic)
 	_ = client.Unsubscribe(b.topic)
 	_ = client.Unsubscribe("%RETRY%" + b.group)
 	client.Rebalance()
+	// Offsets are sent without waiting for an answer, and a broker drops them if the connection closes at once.
+	// Now that the client has forgotten its queues, asking for an offset is a round trip behind them.
+	for _, q := range queues {
+		_, _ = client.CurrentOffset(&q)
+	}
 	_ = client.Shutdown()
 }
