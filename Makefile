@@ -1,12 +1,17 @@
 # Tools that are not on PATH are installed here.
 export SECKILL_TOOLS := $(shell scripts/tools-dir)
 export PATH := $(SECKILL_TOOLS)/bin:$(PATH)
-# The linter, the tests and the release then share one build cache. Only the race detector needs cgo.
-export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+# The linter, the tests and the release then share one build cache, which fills sooner without tables for a debugger.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath -gcflags=all=-dwarf=false
+# Only the race detector needs cgo.
 export CGO_ENABLED := 0
 
 # Black-box tests build the binary themselves, which Go's test cache cannot see: hence -count=1.
-GO_TEST := go test -count=1 -timeout 20m -tags servers
+# The linter has run vet.
+GO_TEST := go test -count=1 -vet=off -timeout 20m -tags servers
+# These run seckill's code inside the test. In the others, the race detector would watch only the test's own client.
+IN_PROCESS := seckill/api seckill/cmd/% seckill/internal/% seckill/test/console
+PACKAGES = $(shell go list -tags servers ./...)
 FUZZTIME ?= 30s
 DURATION ?= 20m
 SEED ?= 1
@@ -20,10 +25,10 @@ build:
 dist:
 	scripts/dist
 
-# Under the race detector the simulation plays only a few schedules, so it runs again without.
 test: lint servers
-	CGO_ENABLED=1 $(GO_TEST) -race ./...
-	$(GO_TEST) ./test/simulation
+	CGO_ENABLED=1 $(GO_TEST) -race $(filter $(IN_PROCESS),$(PACKAGES))
+	$(GO_TEST) $(filter-out $(IN_PROCESS) seckill/test/storm,$(PACKAGES))
+	SECKILL_TEST_BUILD=race $(GO_TEST) ./test/storm
 	npm test
 
 # The same suites on MySQL and Valkey, in place of MariaDB and Redis.

@@ -15,8 +15,6 @@ type NodeOptions struct {
 	// Env changes the environment: "NAME=value" sets a variable, and "NAME" unsets it. By default
 	// it has AdminToken, JWTSecret, and the address, buyer and sale rates switched off.
 	Env []string
-	// Race builds with the race detector, which is several times slower. A race ends the node.
-	Race bool
 }
 
 // Node is a running `seckill serve`.
@@ -32,11 +30,7 @@ type Node struct {
 
 // StartNode returns once /readyz answers 200. If the node exits first, the error quotes its log.
 func StartNode(owner Owner, options NodeOptions) (*Node, error) {
-	binary := Binary
-	if options.Race {
-		binary = RaceBinary
-	}
-	path, err := binary()
+	path, err := Binary()
 	if err != nil {
 		return nil, err
 	}

@@ -34,11 +34,17 @@ func SignToken(secret, buyer string) string {
 	return token
 }
 
-// Binary and RaceBinary build seckill once in a process and return its path.
-var (
-	Binary     = sync.OnceValues(func() (string, error) { return Build("cmd/seckill") })
-	RaceBinary = sync.OnceValues(func() (string, error) { return build("cmd/seckill", "CGO_ENABLED=1", "-race") })
-)
+// Binary builds seckill once in a process and returns its path.
+var Binary = sync.OnceValues(func() (string, error) {
+	kind, err := variant("SECKILL_TEST_BUILD", "plain", "race")
+	if err != nil {
+		return "", err
+	}
+	if kind == "race" {
+		return build("cmd/seckill", "CGO_ENABLED=1", "-race")
+	}
+	return Build("cmd/seckill")
+})
 
 // Build compiles the program in a folder of this module. The binary lasts as long as Shared.
 func Build(folder string) (string, error) { return build(folder, "CGO_ENABLED=0") }
@@ -64,7 +70,7 @@ func environment(overrides []string) []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "SECKILL_") })
 	env = append(env, "SECKILL_ADMIN_TOKEN="+AdminToken, "SECKILL_JWT_SECRET="+JWTSecret,
 		"SECKILL_ADDRESS_RATE=0", "SECKILL_BUYER_RATE=0", "SECKILL_SALE_RATE=0",
-		"GORACE=halt_on_error=1") // else a race in a node that is killed later goes unseen
+		"GORACE=atexit_sleep_ms=0") // else every command of a race build lingers for a second
 	for _, override := range overrides {
 		name, _, sets := strings.Cut(override, "=")
 		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })

@@ -14,6 +14,7 @@
 //	}
 //
 // SECKILL_TEST_SQL=mysql and SECKILL_TEST_REDIS=valkey replace MariaDB and Redis.
+// SECKILL_TEST_BUILD=race builds seckill with the race detector, and a node's race fails its test.
 package testbed
 
 import (

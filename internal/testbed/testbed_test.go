@@ -1,6 +1,8 @@
 package testbed
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -30,6 +32,27 @@ func TestServerThatExitsIsReportedWithItsLog(t *testing.T) {
 	})
 	require.ErrorContains(t, err, "exit status 3")
 	require.ErrorContains(t, err, "bad setting")
+}
+
+// errorRecorder is a test that keeps its errors to itself.
+type errorRecorder struct {
+	testing.TB
+	errors string
+}
+
+func (r *errorRecorder) Errorf(format string, args ...any) { r.errors += fmt.Sprintf(format, args...) }
+
+func TestARaceInAServerFailsItsTest(t *testing.T) {
+	owner := &errorRecorder{}
+	t.Run("server", func(t *testing.T) {
+		owner.TB = t
+		_, err := StartProcess(owner, Command{
+			Name: "racy", Path: "printf", Args: []string{`ready\nWARNING: DATA RACE\nWrite at 0x1\n==================\nserving\n`},
+			Ready: func() error { return errors.New("never") },
+		})
+		require.ErrorContains(t, err, "exit status 0")
+	})
+	assert.Equal(t, "racy has a data race:\nWrite at 0x1\n", owner.errors)
 }
 
 func TestEnvironmentOverrides(t *testing.T) {
