@@ -2,9 +2,11 @@ package app
 
 import (
 	"context"
+	"fmt"
 
 	"seckill/internal/auth"
 	"seckill/internal/buyerapi"
+	"seckill/internal/limit"
 )
 
 func (n *Node) listenForBuyers(ctx context.Context) (err error) {
@@ -13,6 +15,9 @@ func (n *Node) listenForBuyers(ctx context.Context) (err error) {
 	}
 	if n.door.Verifier, err = n.newVerifier(ctx); err != nil {
 		return err
+	}
+	if n.door.OpenFiles, err = limit.OpenFiles(); err != nil {
+		return fmt.Errorf("read the limit on open files: %w", err)
 	}
 	socket, err := n.listen("--listen", n.Config.Listen)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/valyala/fasthttp"
+	"golang.org/x/net/netutil"
 
 	"seckill/internal/auth"
 	"seckill/internal/challenge"
@@ -35,8 +36,7 @@ const (
 	readTimeout  = 5 * time.Second
 	writeTimeout = 10 * time.Second
 	// idleTimeout outlasts the 60 s of common proxies, so that they close a kept connection before we do.
-	idleTimeout    = 75 * time.Second
-	maxConnections = 100_000
+	idleTimeout = 75 * time.Second
 )
 
 type Options struct {
@@ -54,11 +54,14 @@ type Options struct {
 	Origins    Origins
 	// AddressRate and BuyerRate are calls a second, and are off at 0.
 	AddressRate, BuyerRate float64
+	// OpenFiles is the process's limit.
+	OpenFiles uint64
 }
 
 type Server struct {
 	Options
 	http   *fasthttp.Server
+	seats  seats
 	bodies bodyCache
 
 	addresses, buyers, devices *limit.Buckets
@@ -68,14 +71,14 @@ type Server struct {
 
 func New(options Options) *Server {
 	s := &Server{
-		Options:   options,
+		Options: options, seats: seatsFor(options.OpenFiles),
 		addresses: limit.NewBuckets(options.AddressRate), buyers: limit.NewBuckets(options.BuyerRate), devices: limit.NewBuckets(options.BuyerRate),
 	}
 	s.http = &fasthttp.Server{
 		Handler:                      s.handle,
 		ErrorHandler:                 refuseUnreadable,
 		Logger:                       log.New(io.Discard, "", 0), // It would quote each malformed request, token and all.
-		Concurrency:                  maxConnections,
+		Concurrency:                  2 * maxConnections,         // Out of reach, since the listener has the limit.
 		ReadBufferSize:               maxHeaders,
 		MaxRequestBodySize:           maxBody,
 		ReadTimeout:                  readTimeout,
@@ -92,7 +95,9 @@ func New(options Options) *Server {
 }
 
 // Serve returns nil after Shutdown.
-func (s *Server) Serve(listener net.Listener) error { return s.http.Serve(leanListener{listener}) }
+func (s *Server) Serve(listener net.Listener) error {
+	return s.http.Serve(leanListener{netutil.LimitListener(patientListener{listener, s.Log}, s.seats.all)})
+}
 
 // Shutdown stops accepting, and waits for the requests that were accepted.
 func (s *Server) Shutdown(ctx context.Context) error { return s.http.ShutdownWithContext(ctx) }
@@ -105,6 +110,9 @@ func (s *Server) handle(ctx *fasthttp.RequestCtx) {
 			refuse(ctx, problem.For(problem.Busy))
 		}
 		s.Origins.share(ctx)
+		if int(s.http.GetOpenConnectionsCount()) > s.seats.kept {
+			ctx.SetConnectionClose()
+		}
 	}()
 	if err := s.route(ctx); err != nil {
 		refuse(ctx, problem.OfError(err, s.Log))

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+
+	"seckill/internal/limit"
 )
 
 func (d *Deployment) checkNode(context.Context) []Finding {
@@ -21,14 +23,14 @@ const ampleFiles, scantFiles = 65_535, 4096
 func checkFileLimit() Finding {
 	const c check = "file_limit"
 	const fix = "Raise the hard limit to 65535 or more: LimitNOFILE in systemd, --ulimit nofile in Docker."
-	limit, err := openFileLimit()
-	detail := fmt.Sprintf("The node may open %d files, and each connection takes one.", limit)
+	files, err := limit.OpenFiles()
+	detail := fmt.Sprintf("The node may open %d files, and each connection takes one.", files)
 	switch {
 	case err != nil:
 		return c.warn(fmt.Sprintf("The limit on open files could not be read: %v.", err), fix)
-	case limit < scantFiles:
+	case files < scantFiles:
 		return c.fail(detail, fix)
-	case limit < ampleFiles:
+	case files < ampleFiles:
 		return c.warn(detail, fix)
 	}
 	return c.ok("%s", detail)

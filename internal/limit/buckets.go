@@ -1,4 +1,5 @@
-// Package limit paces callers in a fixed amount of memory, and finds the address that a call came from.
+// Package limit paces callers in a fixed amount of memory, finds the address that a call came from,
+// and knows how many connections the system allows.
 package limit
 
 import (

@@ -15,6 +15,8 @@ type NodeOptions struct {
 	// Env changes the environment: "NAME=value" sets a variable, and "NAME" unsets it. By default
 	// it has AdminToken, JWTSecret, and the address, buyer and sale rates switched off.
 	Env []string
+	// OpenFiles lowers the node's limit, unless it is 0.
+	OpenFiles int
 }
 
 // Node is a running `seckill serve`.
@@ -45,10 +47,14 @@ func StartNode(owner Owner, options NodeOptions) (*Node, error) {
 	}
 	n.URL, n.AdminURL, n.DataDir = "http://"+n.Addr, "http://"+adminAddr, filepath.Join(dir, "data")
 	n.env = slices.Concat([]string{"SECKILL_DATA=" + n.DataDir, "SECKILL_ADMIN_URL=" + n.AdminURL}, options.Env)
+	command := slices.Concat([]string{path, "serve", "--listen", n.Addr, "--admin-listen", adminAddr}, options.Args)
+	if options.OpenFiles > 0 {
+		command = slices.Concat([]string{"sh", "-c", fmt.Sprintf(`ulimit -n %d && exec "$@"`, options.OpenFiles), "sh"}, command)
+	}
 	n.Process, err = StartProcess(owner, Command{
 		Name: "seckill " + n.Addr,
-		Path: path,
-		Args: slices.Concat([]string{"serve", "--listen", n.Addr, "--admin-listen", adminAddr}, options.Args),
+		Path: command[0],
+		Args: command[1:],
 		Env:  environment(n.env),
 		Ready: func() error {
 			_, err := n.Admin(http.MethodGet, "/readyz", "")

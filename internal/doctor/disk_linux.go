@@ -18,9 +18,3 @@ func diskUnder(folder string) (disk, error) {
 	err := unix.Statfs(folder, &stat)
 	return disk{unfit: unfitFileSystems[uint32(stat.Type)], free: stat.Bavail * uint64(stat.Bsize)}, err
 }
-
-func openFileLimit() (uint64, error) {
-	var limit unix.Rlimit
-	err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit)
-	return limit.Cur, err
-}

@@ -1,0 +1,12 @@
+//go:build unix
+
+package limit
+
+import "golang.org/x/sys/unix"
+
+// OpenFiles is how many files and sockets this process may have open.
+func OpenFiles() (uint64, error) {
+	var limit unix.Rlimit
+	err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit)
+	return limit.Cur, err
+}
