@@ -1,7 +1,6 @@
 package testbed
 
 import (
-	"context"
 	"crypto/tls"
 	"fmt"
 	"net/url"
@@ -9,8 +8,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-
-	"github.com/redis/go-redis/v9"
 )
 
 type RedisOptions struct {
@@ -96,20 +93,6 @@ func (r *Redis) configure(options RedisOptions) (file string, err error) {
 	r.URL = address.String()
 	file = filepath.Join(r.dir, "redis.conf")
 	return file, os.WriteFile(file, []byte(strings.Join(append(lines, options.Settings...), "\n")+"\n"), 0o600)
-}
-
-// Do runs one command on a connection of its own, so it works across restarts.
-func (r *Redis) Do(args ...any) *redis.Cmd {
-	client := r.connect()
-	defer client.Close()
-	return client.Do(context.Background(), args...)
-}
-
-func (r *Redis) connect() *redis.Client {
-	return redis.NewClient(&redis.Options{
-		Addr: r.Addr, Password: r.password, TLSConfig: r.tls,
-		Protocol: 2, DisableIdentity: true, MaxRetries: -1, ReadTimeout: patience,
-	})
 }
 
 // Info returns one field of INFO, or "" if the server has none of that name.

@@ -1,11 +1,8 @@
 package testbed
 
 import (
-	"context"
 	"fmt"
 	"slices"
-
-	"github.com/redis/go-redis/v9"
 )
 
 // Sentinel is one shard watched by three sentinels.
@@ -68,13 +65,5 @@ func (s *Sentinel) agreeOn(primary *Redis) error {
 // Sentinel passes over a replica whose link has been down for long. Following the primary anew
 // keeps the data and stops that clock.
 func forgetLinkAge(primary, replica *Redis) error {
-	client := replica.connect()
-	defer client.Close()
-	ctx := context.Background()
-	_, err := client.TxPipelined(ctx, func(tx redis.Pipeliner) error {
-		tx.Do(ctx, "REPLICAOF", "NO", "ONE")
-		tx.Do(ctx, "REPLICAOF", loopback, portOf(primary.Addr))
-		return nil
-	})
-	return err
+	return replica.pipeline([]any{"MULTI"}, []any{"REPLICAOF", "NO", "ONE"}, []any{"REPLICAOF", loopback, portOf(primary.Addr)}, []any{"EXEC"}).Err()
 }

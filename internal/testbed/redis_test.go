@@ -3,9 +3,9 @@
 package testbed
 
 import (
+	"errors"
 	"testing"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 )
 
@@ -28,7 +28,7 @@ func TestRedisWithPasswordAndTLSRestartsEmpty(t *testing.T) {
 	require.InDelta(t, 105, after-before, 4)
 
 	require.NoError(t, server.RestartEmpty())
-	require.ErrorIs(t, server.Do("GET", "stock").Err(), redis.Nil)
+	require.Equal(t, Reply{}, server.Do("GET", "stock"))
 }
 
 func TestProxy(t *testing.T) {
@@ -63,9 +63,11 @@ func TestClusterPromotesAStaleReplica(t *testing.T) {
 	t.Parallel()
 	cluster, err := StartCluster(t)
 	require.NoError(t, err)
-	client := redis.NewClusterClient(&redis.ClusterOptions{Addrs: []string{cluster.Nodes()[0].Addr}})
-	defer client.Close()
-	require.NoError(t, client.Set(t.Context(), "sold", 0, 0).Err())
+	for _, node := range cluster.Nodes() {
+		if err := node.Do("SET", "sold", 0).Err(); err != nil {
+			require.Regexp(t, `^(MOVED )?\d+ 127\.0\.0\.1:`, err.Error())
+		}
+	}
 	shard, err := cluster.ShardWith("so*")
 	require.NoError(t, err)
 	losesWrites(t, shard)
@@ -83,7 +85,7 @@ func losesWrites(t *testing.T, shard *Shard) {
 		if refusals, err := primary.Do("ACL", "LOG").Slice(); err != nil || len(refusals) > 0 {
 			return err
 		}
-		return redis.Nil
+		return errors.New("none yet")
 	}))
 
 	killed, err := shard.FailOver()

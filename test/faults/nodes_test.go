@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"testing"
@@ -37,7 +38,7 @@ func TestKilledNodes(t *testing.T) {
 		stuck := func() bool {
 			return slices.ContainsFunc(must(redis.Do("XPENDING", stream, "workers", "IDLE", 1000, "-", "+", 1000).Slice())(t), func(pending any) bool {
 				entry = pending.([]any)[0].(string)
-				order := firstOrder.FindString(redis.Do("XRANGE", stream, entry, entry).String())
+				order := firstOrder.FindString(fmt.Sprint(redis.Do("XRANGE", stream, entry, entry).Val()))
 				return countOrders(t, db, `o.id = ?`, order) == 1
 			})
 		}
