@@ -9,7 +9,8 @@ export CGO_ENABLED := 0
 # Black-box tests build the binary themselves, which Go's test cache cannot see: hence -count=1.
 # The linter has run vet.
 GO_TEST := go test -count=1 -vet=off -timeout 20m -tags servers
-# These run seckill's code inside the test. In the others, the race detector would watch only the test's own client.
+# These run seckill's code concurrently inside the test, where the race detector sees it.
+# The others call a binary or, like the simulation, do one thing at a time.
 IN_PROCESS := seckill/api seckill/cmd/% seckill/internal/% seckill/test/console
 PACKAGES = $(shell go list -tags servers ./...)
 FUZZTIME ?= 30s

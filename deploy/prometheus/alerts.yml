@@ -10,7 +10,7 @@ groups:
           summary: "{{ $labels.instance }} cannot be scraped. Start it, or correct the token."
 
       - alert: SeckillFilesRunningOut
-        expr: process_open_fds{job="seckill"} / process_max_fds{job="seckill"} > 0.8
+        expr: process_open_fds{job="seckill"} / process_max_fds{job="seckill"} > 0.6
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} is near its limit of open files. Raise it, or add a node."

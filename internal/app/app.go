@@ -125,7 +125,7 @@ func (n *Node) listen(flag, address string) (net.Listener, error) {
 		_ = socket.Close() // Its server has closed it already, unless the node failed to start.
 		return nil
 	})
-	return &hangingUp{Listener: socket}, nil
+	return &hangingUp{Listener: patient{socket, n.log}}, nil
 }
 
 func (n *Node) listenForAdmins(context.Context) error {

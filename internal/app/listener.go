@@ -1,10 +1,31 @@
 package app
 
 import (
+	"errors"
+	"log/slog"
 	"net"
 	"sync"
 	"time"
 )
+
+const acceptPause = 50 * time.Millisecond
+
+// patient is a listener that waits out a lack of files or buffers, on which a server would stop for good.
+type patient struct {
+	net.Listener
+	log *slog.Logger
+}
+
+func (l patient) Accept() (net.Conn, error) {
+	for {
+		conn, err := l.Listener.Accept()
+		if err == nil || errors.Is(err, net.ErrClosed) {
+			return conn, err
+		}
+		l.log.Warn("accepting a connection failed, and will be tried again", "error", err)
+		time.Sleep(acceptPause)
+	}
+}
 
 // firstByteGrace lets a request that was on its way when the listener closed still arrive.
 const firstByteGrace = 250 * time.Millisecond

@@ -54,7 +54,7 @@ type Options struct {
 	Origins    Origins
 	// AddressRate and BuyerRate are calls a second, and are off at 0.
 	AddressRate, BuyerRate float64
-	// OpenFiles is the process's limit.
+	// OpenFiles is the process's limit, without which no connection is accepted.
 	OpenFiles uint64
 }
 
@@ -96,7 +96,7 @@ func New(options Options) *Server {
 
 // Serve returns nil after Shutdown.
 func (s *Server) Serve(listener net.Listener) error {
-	return s.http.Serve(leanListener{netutil.LimitListener(patientListener{listener, s.Log}, s.seats.all)})
+	return s.http.Serve(leanListener{netutil.LimitListener(listener, s.seats.all)})
 }
 
 // Shutdown stops accepting, and waits for the requests that were accepted.
@@ -111,6 +111,7 @@ func (s *Server) handle(ctx *fasthttp.RequestCtx) {
 		}
 		s.Origins.share(ctx)
 		if int(s.http.GetOpenConnectionsCount()) > s.seats.kept {
+			s.Log.Warn("buyers' connections are near their limit, and are not kept alive: raise the limit on open files, or add a node", "limit", s.seats.all)
 			ctx.SetConnectionClose()
 		}
 	}()

@@ -8,5 +8,5 @@ import "golang.org/x/sys/unix"
 func OpenFiles() (uint64, error) {
 	var limit unix.Rlimit
 	err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit)
-	return limit.Cur, err
+	return uint64(limit.Cur), err //nolint:unconvert // It is signed on FreeBSD.
 }

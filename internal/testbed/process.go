@@ -46,23 +46,12 @@ func StartProcess(owner Owner, command Command) (*Process, error) {
 	p := &Process{command: command, logFile: filepath.Join(dir, "log")}
 	owner.Cleanup(func() {
 		p.Kill()
-		if t, ok := owner.(testing.TB); ok {
-			p.report(t)
+		reportRace(owner, command.Name, p.Log())
+		if t, ok := owner.(testing.TB); ok && t.Failed() {
+			t.Logf("the log of %s ends:\n%s", command.Name, tail(p.Log()))
 		}
 	})
 	return p, p.Start()
-}
-
-// report reads races from the log, since a server that is killed has no exit status to tell of them.
-func (p *Process) report(t testing.TB) {
-	log := p.Log()
-	if _, rest, raced := strings.Cut(log, "WARNING: DATA RACE"); raced {
-		stacks, _, _ := strings.Cut(rest, "==========")
-		t.Errorf("%s has a data race:%s", p.command.Name, stacks)
-	}
-	if t.Failed() {
-		t.Logf("the log of %s ends:\n%s", p.command.Name, tail(log))
-	}
 }
 
 // Start runs an ended server again, on the same ports and files, and waits until it is ready.

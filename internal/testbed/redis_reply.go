@@ -35,6 +35,13 @@ func (r *Redis) pipeline(commands ...[]any) (reply Reply) {
 	if reply.value, reply.err = client.DoMulti(context.Background(), built...)[len(built)-1].ToAny(); rueidis.IsRedisNil(reply.err) {
 		return Reply{}
 	}
+	// A command that fails inside a transaction is an element of its reply.
+	list, _ := reply.value.([]any)
+	for _, element := range list {
+		if err, failed := element.(error); failed {
+			return Reply{err: err}
+		}
+	}
 	return reply
 }
 

@@ -27,6 +27,8 @@ func TestRedisWithPasswordAndTLSRestartsEmpty(t *testing.T) {
 	require.NoError(t, err)
 	require.InDelta(t, 105, after-before, 4)
 
+	require.ErrorContains(t, server.pipeline([]any{"MULTI"}, []any{"LPOP", "stock"}, []any{"EXEC"}).Err(), "WRONGTYPE")
+
 	require.NoError(t, server.RestartEmpty())
 	require.Equal(t, Reply{}, server.Do("GET", "stock"))
 }

@@ -64,6 +64,10 @@ var Shared Scope
 func Main(m interface{ Run() int }) {
 	code := m.Run()
 	Shared.Close()
+	if err := Race(); err != nil {
+		fmt.Println(err)
+		code = 1
+	}
 	os.Exit(code)
 }
 

@@ -55,6 +55,14 @@ func TestARaceInAServerFailsItsTest(t *testing.T) {
 	assert.Equal(t, "racy has a data race:\nWrite at 0x1\n", owner.errors)
 }
 
+func TestARaceInASharedServerIsKeptForTheEnd(t *testing.T) {
+	defer unownedRace.Store(unownedRace.Load())
+	reportRace(&Scope{}, "calm", "serving")
+	require.NoError(t, Race())
+	reportRace(&Scope{}, "racy", "WARNING: DATA RACE\nWrite at 0x1")
+	require.ErrorContains(t, Race(), "racy has a data race")
+}
+
 func TestEnvironmentOverrides(t *testing.T) {
 	t.Setenv("SECKILL_DB", "the developer's own")
 	env := environment([]string{"SECKILL_BUYER_RATE=5", "SECKILL_JWT_SECRET"})

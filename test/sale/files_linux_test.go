@@ -54,6 +54,7 @@ func TestACrowdLargerThanTheFileLimitIsServedAndLeavesRoomForPayments(t *testing
 	assert.Positive(t, kept)
 	assert.LessOrEqual(t, kept, 168)
 	assert.Equal(t, http.StatusOK, d.pay(first, "paid").Status)
+	assert.Contains(t, node.Log(), "raise the limit on open files")
 	assert.NotContains(t, node.Log(), "too many open files")
 }
 

@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"log"
 	"os"
@@ -24,7 +25,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // The first signal lets the round finish, and a second does not.
 	err := run(ctx, &testbed.Shared, *seed, *duration, log.Printf)
 	testbed.Shared.Close()
-	if err != nil {
+	if err := errors.Join(err, testbed.Race()); err != nil {
 		log.Fatal(err)
 	}
 }
