@@ -109,7 +109,7 @@ func (n *gatedNode) cost(crowd int, call func(i int)) (statements, commands int6
 	close(start)
 	calls.Wait()
 	statements, commands = count()
-	return statements - statementsBefore - 1, commands - commandsBefore - 2
+	return statements - statementsBefore - 1, commands - commandsBefore - 3
 }
 
 func TestWinnersShareTheirPolls(t *testing.T) {

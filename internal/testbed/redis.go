@@ -114,7 +114,7 @@ func (r *Redis) expectInfo(field, want string) error {
 	return err
 }
 
-// Commands counts what the server has run since it started, inside scripts too. Asking adds two.
+// Commands counts what the server has run since it started, inside scripts too. Asking adds three.
 func (r *Redis) Commands() (int64, error) {
 	count, err := r.Info("total_commands_processed")
 	if err != nil {
